@@ -7,15 +7,18 @@ if TYPE_CHECKING:
     from etcic.io import Recording, read
     from etcic.paper.estimator import ETCIC
     from etcic.plus.estimator import ETCICPlus
+    from etcic.workflow import Segmentation, segment
 
-__all__ = ["ETCIC", "ETCICPlus", "Recording", "read"]
+__all__ = ["ETCIC", "ETCICPlus", "Recording", "Segmentation", "read", "segment"]
 
-# Imported on first use: scikit-learn alone takes a second, which `etcic --help` should not pay.
+# Imported on first use: scikit-learn alone takes a second, too long to wait for a help text.
 _HOMES = {
     "ETCIC": "etcic.paper.estimator",
     "ETCICPlus": "etcic.plus.estimator",
-    "Recording": "etcic.io",
+    "Recording": "etcic.recording",
+    "Segmentation": "etcic.workflow",
     "read": "etcic.io",
+    "segment": "etcic.workflow",
 }
 
 

@@ -4,7 +4,11 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """A file, array or setting cannot be used. The message names the cause and the remedy."""
+    """A file, array or setting cannot be used. The message names the cause and the remedy.
+
+    Messages and notes write an option as `name` or `name=value`, in backticks, which the command
+    respells as its flag.
+    """
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:

@@ -10,10 +10,10 @@ from data_prep.corruptions.parts import joint
 from data_prep.loaders.mocap import FRAME_STEP, JOINTS
 from data_prep.loaders.weiz_video import ACTIONS, PEOPLE
 from etcic.io import read
-from etcic.io.skeleton import Skeleton
 from etcic.labels import segments
 from etcic.metrics import match_labels
-from etcic.ribbon import draw_ribbon, state_colour
+from etcic.report.ribbon import draw_ribbon, state_colour
+from etcic.skeleton import Skeleton
 from experiments.style import PAGE_WIDTH
 
 _TEXT = 8

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from etcic.labels import segments
 from etcic.metrics import accuracy, match_labels
-from etcic.ribbon import draw_ribbon
+from etcic.report.ribbon import draw_ribbon
 from experiments.grid import Experiment
 from experiments.settings import Method
 from experiments.store import Trace

@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from etcic.cli.options import reading_options
-from etcic.cli.report import Failures, say
+from etcic.cli.flags import reading_options
+from etcic.cli.messages import Failures, say
 from etcic.errors import listing
 
 if TYPE_CHECKING:
-    from etcic.cli.inputs import Input
+    from etcic.workflow.inputs import Input
 
 
 @click.command()
 @reading_options
 def inspect(files: tuple[Path, ...], select: tuple[str, ...], **reading: Any) -> None:
     """Show what each file holds, and how it is read."""
-    from etcic.cli.inputs import read_inputs
+    from etcic.workflow.inputs import read_inputs
 
     failures = Failures()
-    for path in files:
-        items = read_inputs(path, select or ["*"], reading, failures)
+    for number, path in enumerate(files, 1):
+        items = read_inputs(path, number, select or ["*"], reading, failures.report)
         for item in items:
             _describe(item)
         if len(items) > 1 and not select:

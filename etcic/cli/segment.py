@@ -1,51 +1,22 @@
-"""`etcic segment`: its options. The work is in `etcic.cli.batch`, which is slow to import."""
+"""`etcic segment`: its options, and what it prints. The work is `etcic.segment`."""
 
-from dataclasses import dataclass, fields
-from math import isfinite
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from etcic.cli.options import PATH, reading_options
-from etcic.cli.report import Failures
-from etcic.errors import InputError
+import etcic
+from etcic.cli.flags import PATH, reading_options
+from etcic.cli.messages import Failures, say
+from etcic.errors import InputError, listing
 
-
-@dataclass(frozen=True)
-class Request:
-    """The command line, apart from the options of `etcic.read`."""
-
-    files: tuple[Path, ...]
-    select: tuple[str, ...]
-    states: int | None
-    out: Path
-    fps: float | None
-    fill: bool
-    truth: tuple[str, ...]
-    model: Path | None
-    save_model: Path | None
-    raw: bool
-    up: str | None
-    rescale: bool
-
-    def check(self) -> None:
-        """Refuse options that make no sense, or none together."""
-        if self.states is not None and self.states < 1:
-            raise InputError("--states must be at least 1; leave it out to have it chosen")
-        if self.fps is not None and not (isfinite(self.fps) and self.fps > 0):
-            raise InputError("--fps must be above 0")
-        if len(self.truth) not in (0, 1, len(self.files)):
-            raise InputError("give --truth once, or once for each file")
-        if self.raw and self.up:
-            raise InputError("--raw takes no heading out, so has no use for --up; leave one out")
-        for name in ("states", "raw", "up", "rescale"):
-            if self.model and getattr(self, name):
-                raise InputError(f"{self.model} was fitted already; leave out --{name} or --model")
+if TYPE_CHECKING:
+    from etcic import Segmentation
 
 
 @click.command()
 @click.option("--states", type=int, metavar="K", help="The number of states.  [default: chosen]")
+@click.option("--bout", type=float, metavar="SECONDS", help="About how long an action lasts.")
 @click.option("--out", type=PATH, default="etcic_results", show_default=True, help="A folder.")
 @click.option("--fps", type=float, metavar="HZ", help="The frame rate, in place of the file's.")
 @click.option("--fill", is_flag=True, help="Also write the data with its gaps filled.")
@@ -66,16 +37,39 @@ class Request:
 )
 @click.option("--rescale", is_flag=True, help="Scale each recording apart, for unlike units.")
 @reading_options
-def segment(**options: Any) -> None:
+def segment(files: tuple[Path, ...], **options: Any) -> None:
     """Label each frame of FILES with a state, and draw the result.
 
     All the files share one model and one numbering of states.
     """
-    request = Request(**{field.name: options.pop(field.name) for field in fields(Request)})
-    failures = Failures()
-    with failures.caught():
-        request.check()
-        from etcic.cli.batch import segment_files
+    from etcic.workflow.failures import NothingLeftError
 
-        segment_files(request, options, failures)
+    failures = Failures()
+    try:
+        _tell(etcic.segment(files, **options, on_error=failures.report), options["save_model"])
+    except NothingLeftError:
+        pass  # each recording's own failure has been reported
+    except (InputError, OSError) as error:
+        failures.report(error)
     failures.exit()
+
+
+def _tell(found: "Segmentation", model: Path | None) -> None:
+    for line in found.notes + [f"Model: {model}"] * bool(model):
+        say(line)
+    all_facts = found.facts
+    for i, paths in found.written.items():
+        result, facts = found.results[i], all_facts[i]
+        counts = ((facts[f"{unit}s"], unit) for unit in ("frame", "state", "segment"))
+        say(f"{found.titles[i]}: " + ", ".join(f"{n} {unit}{'s' * (n != 1)}" for n, unit in counts))
+        if aside := result.recording.set_aside:
+            say(f"  not features: {listing((name or '(unnamed)' for name in aside), 6)}")
+        for note in result.notes:
+            say(f"  {note}")
+        if result.truth is not None:
+            say(
+                "  accuracy {accuracy:.1f}% (equal blocks {equal_blocks_accuracy:.1f}%), "
+                "NMI {nmi:.1f}, ARI {ari:.1f}, boundary F1 {boundary_f1:.1f}".format(**facts)
+            )
+        stem = str(paths[0]).removesuffix(".frames.csv")
+        say(f"  wrote {stem}{', '.join(str(path).removeprefix(stem) for path in paths)}")

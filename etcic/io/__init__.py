@@ -1,6 +1,6 @@
-"""Reading users' files, one module per format, and writing their results."""
+"""Reading users' files, one module per format."""
 
-from etcic.io.reading import read
-from etcic.io.recording import Recording
+from etcic.io.files import read
+from etcic.recording import Recording
 
 __all__ = ["Recording", "read"]

@@ -19,9 +19,11 @@ from etcic.io.blocks import (
     parse_in_parts,
     single_spaced,
 )
-from etcic.io.recording import ReadOptions, Recording, distinct, parsing
-from etcic.io.skeleton import Joint, Skeleton, rotation
+from etcic.io.guards import parsing
+from etcic.io.options import ReadOptions
 from etcic.io.text import read_text
+from etcic.recording import Recording, distinct
+from etcic.skeleton import Joint, Skeleton, rotation
 
 _FRAME_START = re.compile(r"^[ \t]*(\d+)[ \t]*$", re.M)
 _ROOT_CHANNELS = ["tx", "ty", "tz", "rx", "ry", "rz"]

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from etcic.errors import InputError
-from etcic.io.columns import apply_confidence, role, set_counter_aside, set_unnamed_labels_aside
-from etcic.io.recording import ReadOptions, Recording, check_size, point_columns
+from etcic.io.guards import check_size
+from etcic.io.options import ReadOptions
+from etcic.io.roles import apply_confidence, role, set_counter_aside, set_unnamed_labels_aside
+from etcic.recording import Recording, point_columns
 
 _FEWEST_FRAMES = 10
 _RATE_NAMES = {"fps", "fs", "freq", "frequency", "rate", "frame_rate", "framerate", "sampling_rate"}
@@ -63,8 +65,8 @@ def from_array(
         array = np.array(array, dtype=float)
         axis = _time_axis(array, lengths or []) if options.time_axis is None else options.time_axis
     if not 0 <= axis < array.ndim:
-        raise InputError(f"has no axis {axis} in its shape {array.shape}; mend --time-axis")
-    notes = [f"frames run along axis {axis} of {array.shape} (see --time-axis)"] if axis else []
+        raise InputError(f"has no axis {axis} in its shape {array.shape}; mend `time_axis`")
+    notes = [f"frames run along axis {axis} of {array.shape} (see `time_axis`)"] if axis else []
     array = np.moveaxis(array, axis, 0)
     array = array.reshape(len(array), *(size for size in array.shape[1:] if size > 1))
     if array.ndim == 3 and array.shape[2] > 3 >= array.shape[1]:

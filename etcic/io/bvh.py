@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from etcic.errors import InputError
-from etcic.io.recording import ReadOptions, Recording, distinct, parsing
-from etcic.io.skeleton import Joint, Skeleton
+from etcic.io.guards import parsing
+from etcic.io.options import ReadOptions
 from etcic.io.text import Sheet, read_text
+from etcic.recording import Recording, distinct
+from etcic.skeleton import Joint, Skeleton
 
 _MOTION = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d{1,18})\s+Frame\s+Time\s*:\s*(\S+)", re.I)
 

@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 
 from etcic.errors import InputError
+from etcic.io.guards import check_size, parsing
 from etcic.io.markers import from_markers
-from etcic.io.recording import ReadOptions, Recording, check_size, parsing
+from etcic.io.options import ReadOptions
+from etcic.recording import Recording
 
 _BLOCK = 512
 _INTEL, _DEC, _MIPS = 84, 85, 86

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from etcic.io.columns import role, words
-from etcic.io.recording import Recording
+from etcic.io.roles import role, words
+from etcic.recording import Recording
 
 LONGEST_STEP = 2.5  # usual steps; a longer one is a pause, or frames that were dropped
 _SECONDS_PER = {

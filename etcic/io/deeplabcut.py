@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from etcic.errors import InputError, listing
-from etcic.io.columns import apply_confidence
-from etcic.io.recording import ReadOptions, Recording, distinct
+from etcic.io.options import ReadOptions
+from etcic.io.roles import apply_confidence
 from etcic.io.text import Row, Sheet
+from etcic.recording import Recording, distinct
 
 _LEVELS = ("individuals", "bodyparts", "coords")
 
@@ -35,19 +36,22 @@ def read_deeplabcut(sheet: Sheet, options: ReadOptions) -> Recording:
 def from_deeplabcut(
     values: np.ndarray, labels: Sequence[Sequence[str]], options: ReadOptions
 ) -> Recording:
-    """One animal's points. `labels` holds ([individual,] body part, coordinate) per column."""
+    """The chosen animals' points. `labels` has ([individual,] part, coordinate) per column."""
     name, notes = None, []
     if len(labels[0]) == 3:
         # "single" holds the points that belong to no animal.
         owners = list(dict.fromkeys(label[0] for label in labels))
         animals = [owner for owner in owners if owner != "single"] or owners
-        name = options.choose(owners if options.select == "single" else animals, "animals")
-        if name != "single" and "single" in owners:
+        if not options.social:
+            name = options.choose(owners if options.select == "single" else animals, "animals")
+        chosen = animals if name is None else [name]
+        if "single" not in chosen and "single" in owners:
             shared = dict.fromkeys(label[1] for label in labels if label[0] == "single")
             notes.append(f"left out, as part of no animal: {listing(shared)}")
-        values = values[:, [label[0] == name for label in labels]]
-        labels = [label for label in labels if label[0] == name]
-    columns = distinct(f"{label[-2]}_{label[-1].lower()}" for label in labels)
+        values = values[:, [label[0] in chosen for label in labels]]
+        labels = [label for label in labels if label[0] in chosen]
+    first = 0 if options.social else -2
+    columns = distinct(f"{':'.join(label[first:-1])}_{label[-1].lower()}" for label in labels)
     recording = Recording(values, columns, kind="points", name=name, notes=notes)
     apply_confidence(recording, options.min_confidence)
     recording.take_out(column for column in columns if not column.endswith(("_x", "_y", "_z")))

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from etcic.io.deeplabcut import is_deeplabcut, read_deeplabcut
-from etcic.io.recording import ReadOptions, Recording
+from etcic.io.options import ReadOptions
 from etcic.io.table import read_table
 from etcic.io.text import Sheet, read_text
 from etcic.io.trc import is_trc, parse_trc
 from etcic.io.vicon import is_vicon, read_vicon
+from etcic.recording import Recording
 
 
 def read_delimited(path: Path, options: ReadOptions) -> Recording:

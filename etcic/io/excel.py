@@ -9,8 +9,10 @@ import pandas as pd
 
 from etcic.errors import InputError
 from etcic.io.delimited import read_sheet
-from etcic.io.recording import MAX_BYTES, ChoiceError, ReadOptions, Recording, parsing
+from etcic.io.guards import MAX_BYTES, parsing
+from etcic.io.options import ChoiceError, ReadOptions
 from etcic.io.text import NUMBER, Sheet
+from etcic.recording import Recording
 
 
 def read_excel(path: Path, options: ReadOptions) -> Recording:

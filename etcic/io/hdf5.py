@@ -9,9 +9,11 @@ import numpy as np
 from etcic.errors import InputError
 from etcic.io.arrays import choose_array, load
 from etcic.io.clock import set_clock
-from etcic.io.columns import CUTOFF_NOTE
+from etcic.io.guards import parsing
+from etcic.io.options import ReadOptions
 from etcic.io.pandas_store import read_frame
-from etcic.io.recording import ReadOptions, Recording, distinct, parsing, point_columns
+from etcic.io.roles import CUTOFF_NOTE
+from etcic.recording import Recording, distinct, point_columns
 
 
 def read_hdf5(path: Path, options: ReadOptions) -> Recording:
@@ -55,13 +57,16 @@ def _read_sleap(entries: dict[str, h5py.Dataset], options: ReadOptions) -> Recor
     if len(names) != len(tracks):
         names = [f"track_{i}" for i in range(len(tracks))]
     names = distinct(names)
-    name = options.choose(names, "tracks")
-    points = tracks[names.index(name)].T.astype(float, order="C")
+    name = None if options.social else options.choose(names, "tracks")
+    chosen = list(range(len(names))) if name is None else [names.index(name)]
+    if name is None:
+        nodes = [f"{animal}:{node}" for animal in names for node in nodes]
+    points = np.concatenate(tracks[chosen], axis=1).T.astype(float, order="C")
     notes = []
     if options.min_confidence is not None:
         notes.append(CUTOFF_NOTE.format(options.min_confidence))
         scores = _in_order(entries["point_scores"], ["track", "node", "frame"])
-        points[(scores[names.index(name)] < options.min_confidence).T] = np.nan
+        points[(np.concatenate(scores[chosen]) < options.min_confidence).T] = np.nan
     columns = point_columns(nodes, "xyz"[: points.shape[2]])
     values = points.reshape(len(points), len(columns))
     return Recording(values, columns, kind="points", name=name, notes=notes)

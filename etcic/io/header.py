@@ -150,6 +150,6 @@ def _fit_names(names: list[str], late: list[list[str]], width: int) -> list[str]
     if width > len(names):
         raise InputError(
             f"has {len(names)} column names above rows of {width} cells; name every column, or "
-            "save it with a separator that the numbers do not use (--decimal , for one column)"
+            "save it with a separator that the numbers do not use (`decimal=,` for one column)"
         )
     return names[: max(_filled_width(names), width)]

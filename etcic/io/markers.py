@@ -4,12 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from etcic.io.recording import ReadOptions, Recording, point_columns
-
-
-def subject_of(marker: str) -> str:
-    """The "Ann" of "Ann:LASI"; empty if the name has no such prefix."""
-    return marker.rpartition(":")[0]
+from etcic.io.options import ReadOptions
+from etcic.points import subject_of
+from etcic.recording import Recording, point_columns
 
 
 def from_markers(
@@ -22,7 +19,8 @@ def from_markers(
     counts = Counter(filter(None, map(subject_of, markers)))
     sizes = sorted(counts.values())
     name = None
-    if (counts and options.select) or (len(sizes) > 1 and sizes[-1] <= 2 * sizes[-2]):
+    are_rivals = len(sizes) > 1 and sizes[-1] <= 2 * sizes[-2]
+    if not options.social and ((counts and options.select) or are_rivals):
         name = options.choose(list(counts), "subjects")
         values = values[:, np.repeat([subject_of(marker) == name for marker in markers], 3)]
         markers = [marker for marker in markers if subject_of(marker) == name]

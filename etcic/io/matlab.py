@@ -11,9 +11,11 @@ import numpy as np
 from pymatreader import read_mat
 
 from etcic.io.arrays import choose_array
+from etcic.io.guards import check_size, parsing
 from etcic.io.hdf5 import datasets
 from etcic.io.markers import from_markers
-from etcic.io.recording import ReadOptions, Recording, check_size, parsing
+from etcic.io.options import ReadOptions
+from etcic.recording import Recording
 
 
 def read_matlab(path: Path, options: ReadOptions) -> Recording:

@@ -11,7 +11,9 @@ from numpy.lib import format as npy_format
 from etcic.errors import InputError
 from etcic.io.arrays import choose_array, from_array
 from etcic.io.clock import set_clock
-from etcic.io.recording import ReadOptions, Recording, check_size, parsing
+from etcic.io.guards import check_size, parsing
+from etcic.io.options import ReadOptions
+from etcic.recording import Recording
 
 
 def read_npy(path: Path, options: ReadOptions) -> Recording:

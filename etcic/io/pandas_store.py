@@ -11,8 +11,9 @@ import numpy as np
 from etcic.errors import InputError
 from etcic.io.arrays import load
 from etcic.io.deeplabcut import from_deeplabcut
-from etcic.io.recording import ReadOptions, Recording, distinct
+from etcic.io.options import ReadOptions
 from etcic.io.table import interpret, is_named_aside
+from etcic.recording import Recording, distinct
 
 Block = tuple[list[Any], np.ndarray]  # column labels, and values (frames, columns)
 

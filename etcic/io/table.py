@@ -9,10 +9,11 @@ import pandas as pd
 from etcic.errors import InputError
 from etcic.io.arrays import from_array
 from etcic.io.clock import set_clock
-from etcic.io.columns import apply_confidence, role, set_counter_aside, words
 from etcic.io.header import find_header
-from etcic.io.recording import ReadOptions, Recording, distinct
+from etcic.io.options import ReadOptions
+from etcic.io.roles import apply_confidence, role, set_counter_aside, words
 from etcic.io.text import GAPS, Sheet
+from etcic.recording import Recording, distinct
 
 # A number however it is dressed: "12 mm", "1,234.5", "(3)", "$4".
 _NUMBER_LIKE = r"\W{0,3}\d[\d\s.,'\u2019\u00a0\u202f]*(?:[eEdD][-+]?\d+)?\W{0,2}[^\d_]{0,4}"
@@ -30,14 +31,17 @@ def read_table(sheet: Sheet, options: ReadOptions) -> Recording:
         raise InputError("has a header but no frames; export it again")
     names = _column_names(header, table)
     kept = [i for i, name in names.items() if not _is_set_aside(name, table[i], options)]
-    values = sheet.numbers(table[kept], start, "; --ignore NAME leaves out a whole column")
+    values = sheet.numbers(table[kept], start, "; `ignore=NAME` leaves out a whole column")
     if header is None and len(kept) == len(names):
         recording = from_array(values, options)
     elif options.time_axis:
-        raise InputError("has a header or text, so its frames are rows; leave out --time-axis")
+        raise InputError("has a header or text, so its frames are rows; leave out `time_axis`")
     else:
         set_aside = {names[i]: _plain(table[i], sheet, start) for i in sorted({*names} - {*kept})}
         recording = Recording(values, [names[i] for i in kept], set_aside=set_aside)
+        others = sorted({*names} - {*kept})
+        cells = sheet.cells(start, width, others)
+        recording.verbatim = {names[i]: cells[i].to_numpy(object) for i in others}
         _drop_spacers(recording)
         recording = interpret(recording, options)
     if empty := np.isnan(recording.values).all(axis=1).sum():
@@ -113,6 +117,7 @@ def _is_blank(column: np.ndarray) -> np.ndarray:
 def _keep_rows(recording: Recording, rows: np.ndarray) -> None:
     recording.values = recording.values[rows]
     recording.set_aside = {name: column[rows] for name, column in recording.set_aside.items()}
+    recording.verbatim = {name: column[rows] for name, column in recording.verbatim.items()}
 
 
 def _drop_spacers(recording: Recording) -> None:

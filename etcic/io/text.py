@@ -3,7 +3,7 @@
 import csv
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -15,7 +15,8 @@ import pandas as pd
 
 from etcic.errors import InputError
 from etcic.io.blocks import Stream, count_of, line_blocks, parse_in_parts, single_spaced
-from etcic.io.recording import ReadOptions, check_size, parsing
+from etcic.io.guards import check_size, parsing
+from etcic.io.options import ReadOptions
 
 SPACES = " "  # as a separator: any run of blanks
 NUMBER = re.compile(r"[-+\u2212]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?|inf(?:inity)?)", re.I)
@@ -41,10 +42,10 @@ def read_text(path: Path, options: ReadOptions) -> str:
     except (UnicodeError, LookupError) as error:
         raise InputError(
             f"is not {options.encoding.removesuffix('-sig')} text; save it as UTF-8, or name its "
-            "encoding, as in --encoding cp1252 or --encoding utf-16"
+            "encoding, as in `encoding=cp1252` or `encoding=utf-16`"
         ) from error
     if "\0" in text:
-        raise InputError("holds NUL bytes, so is damaged or not text; for UTF-16, use --encoding")
+        raise InputError("holds NUL bytes, so is damaged or not text; for UTF-16, use `encoding`")
     return text
 
 
@@ -125,6 +126,16 @@ class Sheet:
                 self._check_widths(start, stop, width)
         return table.iloc[:, :width]
 
+    def cells(self, start: int, width: int, columns: list[int]) -> pd.DataFrame:
+        """Some columns of `body(start, width)` as they are spelt, but with a decimal point."""
+        if not columns:
+            return pd.DataFrame()
+        padded = max([width, *(len(row.cells) for row in self.head(start, 20))])
+        table = self._parse(start, None, padded, columns, as_text=True).set_axis(columns, axis=1)
+        if self.decimal == ",":
+            table = table.replace(r"^([-+]?\d*),(\d+)$", r"\1.\2", regex=True)
+        return table.fillna("")
+
     def numbers(self, table: pd.DataFrame, start: int, remedy: str = "") -> np.ndarray:
         """Columns of `body(start)` as floats (rows, columns). Refuses text that is no gap mark."""
         texts = [name for name, dtype in table.dtypes.items() if dtype.kind not in "fiu"]
@@ -161,7 +172,14 @@ class Sheet:
         blocks = line_blocks(self.text, start, stop)
         return map(single_spaced, blocks) if self.separator == SPACES else blocks
 
-    def _parse(self, start: int, stop: int | None, width: int, used: range | None) -> pd.DataFrame:
+    def _parse(
+        self,
+        start: int,
+        stop: int | None,
+        width: int,
+        used: Sequence[int] | None,
+        as_text: bool = False,
+    ) -> pd.DataFrame:
         header = self.separator.join(map(str, range(width))) + "\n"
         has_blanks = self.separator != SPACES and self.text.find(" ", start, stop) >= 0
         first_row = [self._blocks(row.start, row.end) for row in self.head(start, 1)]
@@ -181,7 +199,8 @@ class Sheet:
                 index_col=False,
                 skipinitialspace=has_blanks,  # it is slow
                 keep_default_na=False,  # "null" and "None" may be labels
-                na_values=["", "NaN", "nan", "NA"],
+                na_values=[""] if as_text else ["", "NaN", "nan", "NA"],
+                dtype=str if as_text else None,
             )
             return table.iloc[1:] if begin > start and first_row else table
 
@@ -228,6 +247,6 @@ class Sheet:
         if (commas or points) and not any(sure.values()):
             raise InputError(
                 f"{(commas or points)[0]!r} may have a decimal mark or a thousands separator; "
-                "give --decimal , or --decimal . or save the numbers without separators"
+                "give `decimal=,` or `decimal=.` or save the numbers without separators"
             )
         return "," if sure[","] > sure["."] else "."

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from etcic.errors import InputError
+from etcic.io.guards import parsing
 from etcic.io.markers import from_markers
-from etcic.io.recording import ReadOptions, Recording, parsing
+from etcic.io.options import ReadOptions
 from etcic.io.text import Row, Sheet, read_text
+from etcic.recording import Recording
 
 
 def read_trc(path: Path, options: ReadOptions) -> Recording:

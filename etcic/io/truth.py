@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from etcic.errors import InputError, listing
-from etcic.io.columns import role, words
-from etcic.io.recording import MAX_BYTES, ReadOptions, Recording, parsing
-from etcic.io.results import frame_edges
+from etcic.io.guards import MAX_BYTES, parsing
+from etcic.io.options import ReadOptions
+from etcic.io.roles import role, words
 from etcic.io.text import Sheet, read_text
+from etcic.recording import Recording
 
 _MOST_LABELS = 200  # more are measurements
 
@@ -42,7 +43,7 @@ def read_truth(source: str, recording: Recording, options: ReadOptions) -> np.nd
         if (count := len(np.unique(text))) > _MOST_LABELS:
             raise InputError(f"has {count} different values, over {_MOST_LABELS}; give labels")
     except (InputError, OSError) as error:
-        raise InputError(f"--truth {source} {error}") from error
+        raise InputError(f"`truth` {source} {error}") from error
     return text
 
 
@@ -79,8 +80,8 @@ def _from_spans(
     ):
         spans = np.char.replace(cells, ",", ".").astype(float if in_seconds else int)
     if in_seconds:
-        if (edges := frame_edges(recording)) is None:
-            raise InputError("is in seconds, but the frame rate is unknown; give --fps")
+        if (edges := recording.edges) is None:
+            raise InputError("is in seconds, but the frame rate is unknown; give `fps`")
         spans = np.searchsorted((edges[:-1] + edges[1:]) / 2, spans)
     labels = np.full(len(recording.values), "", dtype=names.dtype)
     for (start, end), name in zip(spans, names, strict=True):

@@ -7,8 +7,9 @@ from itertools import islice
 from etcic.errors import InputError
 from etcic.io.header import join_levels
 from etcic.io.markers import from_markers
-from etcic.io.recording import ReadOptions, Recording, distinct
+from etcic.io.options import ReadOptions
 from etcic.io.text import NUMBER, Row, Sheet
+from etcic.recording import Recording, distinct
 
 _SECTION = re.compile(r'\n[ "]*(Trajectories|Model Outputs|Devices|Joints|Segments)\W*?(?=\n)')
 
@@ -52,5 +53,5 @@ def read_vicon(sheet: Sheet, options: ReadOptions) -> Recording:
         values, markers, fps, options if by_default else replace(options, select=None)
     )
     if others := [other for other in names if other != name]:
-        recording.notes.append(f"--select reads its other sections: {', '.join(others)}")
+        recording.notes.append(f"`select` reads its other sections: {', '.join(others)}")
     return recording if by_default else replace(recording, name=name)

@@ -45,8 +45,7 @@ def save_model(path: str | Path, model: Model, details: Details) -> None:
         text = json.dumps(header | details._asdict())
     except TypeError as error:
         raise InputError(f"the metadata cannot be saved ({error}): use plain values") from error
-    if Path(path).is_dir():
-        raise InputError(f"{path}: is a folder: name a file for the model")
+    check_replaceable(Path(path))
     parts = asdict(model.embedding)
     arrays = {**parts.pop("columns"), **parts.pop("filler"), **parts, **asdict(model.states)}
     try:
@@ -54,6 +53,21 @@ def save_model(path: str | Path, model: Model, details: Details) -> None:
             np.savez(file, header=np.array(text), **arrays)
     except OSError as error:
         raise InputError(f"{path}: cannot write the model ({error.strerror})") from error
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to save over anything but a model, or an empty file."""
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder: name a file for the model")
+    if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or _is_model(path))):
+        raise InputError(f"{path}: exists and is not a model: name another file for the model")
+
+
+def _is_model(path: Path) -> bool:
+    try:
+        return bool(json.loads(str(_read_arrays(path)["header"]))["format"] == FORMAT)
+    except Exception:  # whatever cannot be read as a model is someone's data
+        return False
 
 
 def load_model(path: str | Path) -> tuple[Model, Details]:
@@ -78,10 +92,10 @@ def load_model(path: str | Path) -> tuple[Model, Details]:
         raise
     except OSError as error:
         raise InputError(f"{path}: cannot read the model ({error.strerror})") from error
-    except (ValueError, LookupError, TypeError, EOFError, MemoryError, zipfile.BadZipFile) as error:
+    except Exception as error:  # zipfile and NumPy raise almost anything on damaged input
         raise InputError(
             f"{path}: not an etcic model, or a damaged one: pass a file written by "
-            "--save-model or ETCICPlus.save"
+            "`save_model` or ETCICPlus.save"
         ) from error
     return model, details
 

@@ -172,6 +172,11 @@ def test_a_body_that_cannot_be_placed_does_not_cost_the_others(etcic):
         ("--states 121", "a.csv: 121 states are more than 120 frames"),
         ("--states 0", "at least 1"),
         ("--fps nan", "above 0"),
+        ("--bout 0", "--bout must be a number above 0"),
+        ("--bout 2", "--bout is in seconds; give --fps"),
+        ("--social", "does not hold two animals"),
+        ("--model absent --bout 2", "leave out --bout or --model"),
+        ("--model absent --social", "leave out --social or --model"),
         ("--out a.csv/inside", "not a writable folder"),
         ("--model a.csv", "a.csv"),
         ("--model absent", "no such model"),
@@ -194,7 +199,7 @@ def test_a_failed_write_leaves_nothing(etcic, monkeypatch):
     def fail(*arguments):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("etcic.picture.draw_result", fail)
+    monkeypatch.setattr("etcic.report.overview.draw_result", fail)
     steps("a.csv")
     assert "No space left" in etcic("segment", "a.csv", status=1).stderr
     assert not list(OUT.iterdir())

@@ -8,7 +8,7 @@ import pytest
 
 from etcic import read
 from etcic.errors import InputError
-from etcic.io import reading
+from etcic.io import files
 from tests.io import samples
 from tests.io.samples import FULL, SAMPLES, write_sample
 
@@ -66,7 +66,7 @@ def test_headers_that_claim_too_much(tmp_path):
 
 
 def test_the_size_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_BYTES", 100)
+    monkeypatch.setattr(files, "MAX_BYTES", 100)
     assert "over the limit" in refusal(write_sample(tmp_path, "plain.csv"))
 
 

@@ -39,7 +39,7 @@ def test_a_bad_row_is_named_wherever_the_parts_meet(tmp_path, fault):
 
 
 def test_the_size_limit_holds_for_all_parts_together(monkeypatch):
-    monkeypatch.setattr("etcic.io.recording.MAX_VALUES", VALUES.size // 2)
+    monkeypatch.setattr("etcic.io.guards.MAX_VALUES", VALUES.size // 2)
     with pytest.raises(InputError, match="over the limit"):
         Sheet("\n".join(table(",")[1:]), ",").body(0, 3)
 

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from etcic import read
 from etcic.errors import InputError
-from etcic.pose import Normaliser
+from etcic.features import Normaliser
 
 
 def find(real_data, pattern):

@@ -122,7 +122,7 @@ def test_headers(parse, text, columns):
         ("a,b,c\n1,2 mm,1\n3,4 mm,1\n", "line 2, column 2: '2 mm'"),
         ('a,b,c\n1.5,"1,234.5",1\n2.5,"2,234.5",1\n', "not a plain number"),
         ("a;b;c\n1,5;1.234,5;1\n2,5;2.234,5;1\n", "not a plain number"),
-        ("a;b\n1,234;2\n5,678;3\n", "--decimal"),
+        ("a;b\n1,234;2\n5,678;3\n", "`decimal=,`"),
         ("a\n1,5\n2,5\n3,5\n", "1 column names above rows of 2"),
         ("a,b\n1,5,2,5\n3,5,4,5\n", "2 column names above rows of 4"),
         ("a,b,c\n1,2,3\n4,5,6\n7,8,9\n1,2", "line 5 has 2 cells"),
@@ -143,9 +143,9 @@ def test_options_settle_doubts(parse):
     assert parse("a\n1,5\n2,5\n", decimal=",").values.tolist() == [[1.5], [2.5]]
     assert parse("a,b,c\n1,2 mm,1\n3,4 mm,1\n", ignore=["b"]).columns == ["a", "c"]
     assert np.isnan(parse("a,b\n1,-999\n3,4\n", missing=-999).values).sum() == 1
-    assert "--missing -999" in parse("a,b\n1,-999\n3,4\n").notes[0]
+    assert "`missing=-999`" in parse("a,b\n1,-999\n3,4\n").notes[0]
     for encoding in ("cp1252", "utf-16"):
-        with pytest.raises(InputError, match="--encoding"):
+        with pytest.raises(InputError, match="`encoding="):
             parse("é,b\n1,2\n", saved_as=encoding)
         assert parse("é,b\n1,2\n", saved_as=encoding, encoding=encoding).columns == ["é", "b"]
 

@@ -3,7 +3,7 @@ import pytest
 
 from etcic import Recording
 from etcic.errors import InputError
-from etcic.io.recording import ReadOptions
+from etcic.io.options import ReadOptions
 from etcic.io.truth import read_truth
 
 
@@ -41,7 +41,7 @@ def test_layouts(labels, text):
         ("start,end,label\n0,3,a\n2,5,b\n", "overlaps"),
         ("start,end,label\n0,9,a\n", "outside"),
         ("start,end,label\n0,1.5,a\n", "whole frames"),
-        ("0.0\t1.0\twalk\n", "--fps"),
+        ("0.0\t1.0\twalk\n", "`fps`"),
     ],
 )
 def test_labels_that_do_not_fit(labels, text, message):

@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from etcic.io.recording import Recording
+from etcic.points import COORDINATE, find_points
+from etcic.recording import Recording
 
 DEEPLABCUT_CUTOFF = 0.6
 CUTOFF_NOTE = "points with confidence below {:g} are gaps"
@@ -23,8 +24,6 @@ _ROLES = {
     r"|cluster|segment|event|condition|comments?|notes?|gt)(?: (?:id|name|code))?",
     "confidence": r"(?:.+ )?(?:likelihood|confidence|conf|visibility)|instance score",
 }
-_COORDINATE = re.compile(r"(.*?)[ _.:-]*([xyz])(?: ?[(\[].*[)\]])?", re.I)
-_LEADING_COORDINATE = re.compile(r"([xyz])(?:[ _.:-]+(.+)|(\d+))", re.I)
 _POINT_SCORE = re.compile(r"(.+?)[ _.:-]+(likelihood|confidence|conf|score|error|ncams)", re.I)
 
 
@@ -37,21 +36,6 @@ def role(name: str) -> str | None:
     """One of "time", "index", "group", "label" or "confidence"; None for a measurement."""
     plain = words(name)
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, plain)), None)
-
-
-def find_points(columns: list[str]) -> dict[str, list[int]]:
-    """Each point's x, y and perhaps z column, from names such as "nose_x", "lhx" or "x3"."""
-    found: dict[str, dict[str, int]] = {}
-    for i, name in enumerate(columns):
-        if match := _COORDINATE.fullmatch(name):
-            found.setdefault(match[1], {})[match[2].lower()] = i
-        elif match := _LEADING_COORDINATE.fullmatch(name):
-            found.setdefault(match[2] or match[3], {})[match[1].lower()] = i
-    flat = {point: axes for point, axes in found.items() if {"x", "y"} <= axes.keys()}
-    solid = {point: axes for point, axes in flat.items() if "z" in axes}
-    points = solid if 2 * len(solid) >= len(flat) else flat
-    wanted = "xyz" if points is solid else "xy"
-    return {point: [axes[axis] for axis in wanted] for point, axes in points.items()}
 
 
 def apply_confidence(recording: Recording, cutoff: float | None) -> None:
@@ -76,7 +60,7 @@ def apply_confidence(recording: Recording, cutoff: float | None) -> None:
 def set_counter_aside(recording: Recording) -> None:
     """Take out a first column that alone climbs evenly: an index or clock, whatever its name."""
     values = recording.values
-    if len(values) < 10 or values.shape[1] < 2 or _COORDINATE.fullmatch(recording.columns[0]):
+    if len(values) < 10 or values.shape[1] < 2 or COORDINATE.fullmatch(recording.columns[0]):
         return
     with np.errstate(all="ignore"):
         steps = np.diff(values[:, 0])

@@ -16,6 +16,9 @@ _READING = [
         help="The array, animal, subject or sheet to read. Repeat it, or give a pattern: '*'.",
     ),
     click.option(
+        "--social", is_flag=True, help="Take a file's animals or subjects as one recording."
+    ),
+    click.option(
         "--ignore", multiple=True, metavar="NAME", help="A column to leave out, or a pattern."
     ),
     click.option("--missing", type=float, help="A number that stands for a gap, such as -999."),

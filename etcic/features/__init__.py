@@ -1,5 +1,5 @@
 """Features that do not depend on where the body is, which way it faces or how angles wrap."""
 
-from etcic.pose.normaliser import Normaliser
+from etcic.features.normaliser import Normaliser
 
 __all__ = ["Normaliser"]

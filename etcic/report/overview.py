@@ -1,6 +1,7 @@
 """States, signals, gaps and confidence on one time axis, above a portrait of each state."""
 
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,10 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from etcic.io.results import Result
 from etcic.labels import segments
-from etcic.picture.portraits import draw_portraits, shorten, standardise
-from etcic.pose import Normaliser
-from etcic.ribbon import draw_ribbon, state_colour
+from etcic.report.display import shorten, standardise
+from etcic.report.ribbon import draw_ribbon, state_colour
+from etcic.result import Result
 
 _SIGNALS = 8
 _BINS = 1500  # about one per pixel, however long the recording
@@ -20,8 +20,10 @@ _PORTRAITS_PER_ROW = 8
 _MOST_PORTRAITS = 24
 
 
-def draw_result(result: Result, normaliser: Normaliser, source: Path, path: Path) -> None:
-    """Save the picture as PNG. `source` is the recording's file, for the frames of a video."""
+def draw_result(
+    result: Result, portray: Callable[[Result, dict[int, Axes]], None], path: Path
+) -> None:
+    """Save the picture as PNG. `portray` draws each state in its panel."""
     states, counts = np.unique(result.labels, return_counts=True)
     shown = np.sort(states[np.argsort(-counts, kind="stable")[:_MOST_PORTRAITS]])
     n_rows = -(-len(shown) // _PORTRAITS_PER_ROW)
@@ -42,7 +44,7 @@ def draw_result(result: Result, normaliser: Normaliser, source: Path, path: Path
         )  # fmt: skip
         _draw_timeline(result, list(timeline.subplots(sharex=True, squeeze=False)[:, 0]))
         panels = {state: figure.add_subplot(gallery[i]) for i, state in enumerate(shown)}
-        draw_portraits(result, normaliser, source, panels)
+        portray(result, panels)
         figure.savefig(path, dpi=120)
 
 
@@ -68,7 +70,7 @@ def _draw_timeline(result: Result, panels: list[Axes]) -> None:
     confidence.fill_between(np.r_[starts, n_frames], np.r_[lowest, 0], step="post", color="0.6")
     confidence.set(ylim=(0, 1.05), yticks=[0, 0.5, 1], yticklabels=["0", "confidence", "1"])
     confidence.set(xlim=(0, n_frames), xlabel="frame")
-    if (seconds := result.seconds) is not None:
+    if (seconds := result.recording.edges) is not None:
         ticks = confidence.xaxis.get_major_locator().tick_values(0, seconds[-1])
         ticks = [tick for tick in ticks if 0 <= tick <= seconds[-1]]
         places = np.interp(ticks, seconds, np.arange(n_frames + 1))

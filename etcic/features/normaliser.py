@@ -7,10 +7,7 @@ from typing import Any
 import numpy as np
 
 from etcic.errors import listing
-from etcic.gaps import interpolate
-from etcic.io.columns import find_points
-from etcic.io.recording import Recording, distinct
-from etcic.pose.anatomy import (
+from etcic.features.anatomy import (
     counts_downwards,
     find_body,
     gather,
@@ -18,9 +15,12 @@ from etcic.pose.anatomy import (
     is_body_like,
     sample_frames,
 )
-from etcic.pose.angles import Angle, wrapping_turn
-from etcic.pose.body import Body
-from etcic.pose.rotations import BallJoint, Root
+from etcic.features.angles import Angle, wrapping_turn
+from etcic.features.body import Body
+from etcic.features.rotations import BallJoint, Root
+from etcic.gaps import interpolate
+from etcic.points import find_points
+from etcic.recording import Recording, distinct
 
 # Channels that come in x, y and z but are not places.
 _SENSOR = re.compile(
@@ -163,7 +163,7 @@ class Normaliser:
         is_body = find_body(points, list(found))
         points = [each[:, is_body] for each in points]
         if not is_body.any() or not (is_sure or is_body_like(sample_frames(np.vstack(points)))):
-            self.notes.append("position kept: the points do not move as a body; if one, give --up")
+            self.notes.append("position kept: the points do not move as a body; if one, give `up`")
             return
         is_solid = columns.shape[1] == 3
         if is_solid:

@@ -1,18 +1,17 @@
 """What each state looks like: a typical pose, a video frame, or its features' levels."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from etcic.io.results import Result
-from etcic.pose import Normaliser
-from etcic.pose.anatomy import distances, guess_up, quantiles, sample_frames
-from etcic.pose.body import Body
-from etcic.pose.rotations import Root
-from etcic.ribbon import state_colour
+from etcic.features import Normaliser
+from etcic.features.anatomy import distances, guess_up, quantiles, sample_frames
+from etcic.features.body import Body
+from etcic.features.rotations import Root
+from etcic.report.display import standardise
+from etcic.report.ribbon import state_colour
+from etcic.result import Result
 
 _GHOSTS = 8  # other poses of the state, drawn faintly to show its range
 _VIEW = np.radians(50)  # between front and side, so that movement either way shows
@@ -20,24 +19,7 @@ _VIEW = np.radians(50)  # between front and side, so that movement either way sh
 Links = list[tuple[int, int]]
 
 
-def shorten(text: str, most: int = 24) -> str:
-    """Printable text that fits a label."""
-    text = "".join(filter(str.isprintable, text))
-    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-most // 2 :]}"
-
-
-def standardise(values: np.ndarray) -> np.ndarray:
-    """Columns with mean 0 and spread 1 over what is observed; constant ones become 0."""
-    values = values / (np.fmax.reduce(abs(values), None) or 1)
-    counts = np.maximum(np.isfinite(values).sum(axis=0), 1)
-    centred = values - np.nansum(values, axis=0) / counts
-    spread = np.sqrt(np.nansum(centred**2, axis=0) / counts)
-    return centred / np.where(spread > 1e-12, spread, np.inf)
-
-
-def draw_portraits(
-    result: Result, normaliser: Normaliser, source: Path, panels: dict[int, Axes]
-) -> None:
+def draw_portraits(result: Result, normaliser: Normaliser, panels: dict[int, Axes]) -> None:
     """Draw each state in its panel."""
     members = [sample_frames(np.flatnonzero(result.labels == state)) for state in panels]
     scaled = standardise(result.features[np.concatenate(members)])
@@ -49,7 +31,7 @@ def draw_portraits(
         axes.spines[:].set(color=state_colour(state), linewidth=2.5)
 
     skeleton, body = result.recording.skeleton, normaliser.body
-    if result.recording.kind == "video":
+    if result.recording.kind == "video" and (source := result.recording.source):
         from etcic.video import grab_frames
 
         for axes, image in zip(panels.values(), grab_frames(source, typical), strict=True):

@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from etcic.errors import InputError, listing
-from etcic.io.columns import CUTOFF_NOTE
-from etcic.io.recording import MAX_BYTES, ChoiceError, ReadOptions, Recording, check_size
+from etcic.io.guards import MAX_BYTES, check_size
+from etcic.io.options import ChoiceError, ReadOptions
+from etcic.io.roles import CUTOFF_NOTE
+from etcic.recording import Recording
 
 VIDEO_SUFFIXES = (".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".webm", ".wmv")
 # Suffix -> NAME, for `read_NAME` in `etcic.io.NAME`. Each loads its libraries only when needed.
@@ -39,6 +41,7 @@ def read(
     decimal: str | None = None,
     mask: str | Path | None = None,
     progress: bool = False,
+    social: bool = False,
 ) -> Recording:
     """Read a recording, with NaN wherever its format marks a gap.
 
@@ -62,6 +65,8 @@ def read(
         For video, the file that marks missing pixels.
     progress : bool
         Show the progress of video decoding on stderr.
+    social : bool
+        Read all the animals or subjects as one recording, with columns such as "animal:part_x".
 
     Raises
     ------
@@ -69,14 +74,13 @@ def read(
         With one line that names the file, the cause and the remedy.
     """
     path = Path(path)
-    patterns = [ignore] if isinstance(ignore, str) else ignore
-    options = ReadOptions(select, patterns, missing, min_confidence, time_axis, encoding, decimal)
+    options = ReadOptions(
+        select, ignore, missing, min_confidence, time_axis, encoding, decimal, social
+    )
     try:
         recording = _read_format(path, options, mask, progress)
-        if select is not None and recording.name is None:
-            raise InputError("holds only one recording; leave out --select")
-        _apply_options(recording, options)
-        _check(recording)
+        recording.source = path
+        finish(recording, options)
     except ChoiceError as error:
         raise ChoiceError(f"{path}: {error}", error.names) from None
     except InputError as error:
@@ -87,6 +91,14 @@ def read(
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}; check the path") from error
     return recording
+
+
+def finish(recording: Recording, options: ReadOptions) -> None:
+    """Apply the options that every source shares, and refuse a recording that is of no use."""
+    if options.select is not None and recording.name is None:
+        raise InputError("holds only one recording; leave out `select`")
+    _apply_options(recording, options)
+    _check(recording)
 
 
 def _read_format(
@@ -106,7 +118,7 @@ def _read_format(
         known = " ".join([*_READERS, *VIDEO_SUFFIXES])
         raise InputError(f"has an unknown suffix; rename or convert it to one of {known}")
     if mask is not None:
-        raise InputError("is not a video; leave out --mask")
+        raise InputError("is not a video; leave out `mask`")
     if size > MAX_BYTES:
         raise InputError(f"is over the limit of {MAX_BYTES / 1e9:g} GB; split it")
     name = _READERS[suffix]
@@ -118,14 +130,14 @@ def _apply_options(recording: Recording, options: ReadOptions) -> None:
     if options.missing is not None:
         recording.values[recording.values == options.missing] = np.nan
     if options.min_confidence and CUTOFF_NOTE.format(options.min_confidence) not in recording.notes:
-        recording.notes.append("no point has a confidence, so --min-confidence changes nothing")
+        recording.notes.append("no point has a confidence, so `min_confidence` changes nothing")
     for pattern in options.ignore:
         names = [*recording.columns, *recording.set_aside]
         if not any(name == pattern or fnmatchcase(name, pattern) for name in names):
             raise InputError(f"has no column {pattern!r} to ignore among {listing(names)}")
     if ignored := [name for name in recording.columns if options.ignores(name)]:
         if recording.skeleton is not None:
-            raise InputError("drives a skeleton, which needs every column; leave out --ignore")
+            raise InputError("drives a skeleton, which needs every column; leave out `ignore`")
         recording.take_out(ignored)
 
 
@@ -138,16 +150,16 @@ def _check(recording: Recording) -> None:
         raise InputError(f"has no measurements, only {listing(recording.set_aside)}; add some")
     lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
     if np.isnan(lowest).all():
-        raise InputError("has every value missing; check the export and any --min-confidence")
+        raise InputError("has every value missing; check the export and any `min_confidence`")
     if np.isinf([lowest, highest]).any():
         frame, column = np.argwhere(np.isinf(values))[0]
         raise InputError(
             f"has an infinite value in frame {frame}, column {recording.columns[column]}; "
-            f"correct it, or call it a gap with --missing {values[frame, column]}"
+            f"correct it, or call it a gap with `missing={values[frame, column]}`"
         )
     if recording.fps is not None and not 0 < recording.fps < np.inf:
         recording.fps = None
     if unseen := [recording.columns[i] for i in np.flatnonzero(np.isnan(lowest))]:
         recording.notes.append(f"never observed: {listing(unseen)}")
     for code in set(lowest.tolist()).intersection(_USUAL_GAP_CODES):
-        recording.notes.append(f"{code:g} is read as a value; if a gap, give --missing {code:g}")
+        recording.notes.append(f"{code:g} is read as a value; if a gap, give `missing={code:g}`")

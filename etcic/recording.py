@@ -1,18 +1,13 @@
-"""What every reader takes and gives."""
+"""A recording: what every reader gives, and every model takes."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
-from math import prod
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
-from etcic.errors import InputError, listing
-from etcic.io.skeleton import Skeleton
-
-MAX_BYTES = 2 * 10**9
-MAX_VALUES = 250 * 10**6
+from etcic.skeleton import Skeleton
 
 
 @dataclass
@@ -40,6 +35,12 @@ class Recording:
         Columns that are not features: time, index, labels, confidence.
     notes : list of str
         What the reader decided on the user's behalf.
+    breaks : ndarray of int
+        The frames, in order, at which a new stretch starts: after a long pause, or a new trial.
+    source : Path or None
+        The file that it was read from.
+    verbatim : dict of str to ndarray of shape (frames,)
+        Columns of `set_aside` as the source spells them, where that differs.
     """
 
     values: np.ndarray
@@ -51,6 +52,23 @@ class Recording:
     name: str | None = None
     set_aside: dict[str, np.ndarray] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    breaks: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
+    source: Path | None = None
+    verbatim: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def stretches(self) -> list[slice]:
+        """The runs of frames between `breaks`. Nothing moves from one into the next."""
+        return [slice(*ends) for ends in pairwise([0, *map(int, self.breaks), len(self.values)])]
+
+    @property
+    def edges(self) -> np.ndarray | None:
+        """When each frame starts, and the last ends (frames + 1,); None without a frame rate."""
+        if self.fps is None:
+            return None
+        if self.times is None:
+            return np.arange(len(self.values) + 1) / self.fps
+        return np.append(self.times, self.times[-1] + 1 / self.fps)
 
     def take_out(self, names: Iterable[str]) -> None:
         """Move columns from the features to `set_aside`."""
@@ -61,40 +79,6 @@ class Recording:
         if not all(is_kept):
             self.values = self.values[:, is_kept]
             self.columns = [name for name in self.columns if name not in unwanted]
-
-
-class ChoiceError(InputError):
-    """The file holds several recordings, or not the one asked for. `names` lists them."""
-
-    def __init__(self, message: str, names: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.names = list(names)
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """The keyword arguments of `etcic.read`, which describes them."""
-
-    select: str | None = None
-    ignore: Sequence[str] = ()
-    missing: float | None = None
-    min_confidence: float | None = None
-    time_axis: int | None = None
-    encoding: str = "utf-8-sig"
-    decimal: str | None = None
-
-    def ignores(self, column: str) -> bool:
-        """Whether the user said that this column is not a feature."""
-        return any(column == pattern or fnmatchcase(column, pattern) for pattern in self.ignore)
-
-    def choose(self, names: Sequence[str], what: str) -> str:
-        """The selected one of `names`, or the only one. `what` is their plural noun."""
-        if self.select is not None and self.select in names:
-            return self.select
-        if self.select is None and len(names) == 1:
-            return names[0]
-        problem = f"has no {self.select!r} among its" if self.select else f"holds {len(names)}"
-        raise ChoiceError(f"{problem} {what}: {listing(names)}; choose with --select NAME", names)
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -112,25 +96,3 @@ def distinct(names: Iterable[str]) -> list[str]:
 def point_columns(points: Iterable[str], axes: Sequence[str] = "xyz") -> list[str]:
     """Column names for the coordinates of named points."""
     return [f"{point}_{axis}" for point in distinct(points) for axis in axes]
-
-
-def check_size(shape: Sequence[int]) -> None:
-    """Refuse an array past the size limit, before it is made."""
-    if (size := prod(map(int, shape))) > MAX_VALUES:
-        raise InputError(
-            f"claims {size:,} values, over the limit of {MAX_VALUES:,}; "
-            "split it, or export it again if it is damaged"
-        )
-
-
-@contextmanager
-def parsing(format_name: str, errors: tuple[type[Exception], ...] = (Exception,)) -> Iterator[None]:
-    """Blame `errors` on the file. Libraries raise almost anything on damaged input."""
-    try:
-        yield
-    except InputError:
-        raise
-    except errors as error:
-        raise InputError(
-            f"is damaged, cut short or not {format_name} ({str(error)[:120]}); export it again"
-        ) from error

@@ -7,10 +7,10 @@ from scipy.spatial.transform import Rotation
 
 from docs.images.walker import walker
 from etcic import ETCICPlus, Recording, read
+from etcic.features import Normaliser
 from etcic.gaps import interpolate
-from etcic.io.recording import point_columns
 from etcic.metrics import accuracy
-from etcic.pose import Normaliser
+from etcic.recording import point_columns
 from tests.io import samples
 
 

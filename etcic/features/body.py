@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from etcic.features.anatomy import gather, quantiles, sample_frames
+from etcic.features.rates import rate
 from etcic.gaps import interpolate
-from etcic.pose.anatomy import gather, quantiles, sample_frames
-from etcic.pose.rates import rate
 
 _TEMPLATE_ROUNDS = 4
 _OUTLIER = 4  # a point this many times further from the template than usual counts half

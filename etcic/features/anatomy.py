@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 
 from etcic.gaps import interpolate
-from etcic.io.markers import subject_of
+from etcic.points import subject_of
 
 _SHORT_GAP = 8  # in mean steps from one observed value to the next
 _STILL = 0.03  # a landmark moves less than this share of the body's travel

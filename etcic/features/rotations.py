@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from etcic.io.skeleton import Joint, Skeleton
-from etcic.pose.rates import rate
+from etcic.features.rates import rate
+from etcic.skeleton import Joint, Skeleton
 
 Channels = list[tuple[int, int]]  # (axis, column), as in `Joint`
 

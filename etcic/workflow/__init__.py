@@ -1,0 +1,7 @@
+"""From recordings to labels and files: `etcic.segment` and what it returns."""
+
+from etcic.workflow.batch import segment
+from etcic.workflow.model import Model
+from etcic.workflow.segmentation import Segmentation
+
+__all__ = ["Model", "Segmentation", "segment"]

@@ -1,0 +1,192 @@
+"""`etcic.segment`: read, fit or load, label, write."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from etcic.errors import InputError, listing
+from etcic.points import find_points, subject_of
+from etcic.workflow.failures import NothingLeftError, OnError, attempt
+from etcic.workflow.inputs import Input, as_list, attach_truth, files_among, read_inputs
+from etcic.workflow.model import Model, check_alike, check_target, choose_leader
+from etcic.workflow.outputs import check_writable, is_among, names_for
+from etcic.workflow.request import FitOptions, check_positive
+from etcic.workflow.segmentation import Segmentation
+
+
+def segment(
+    recordings: Any,
+    states: int | None = None,
+    bout: float | None = None,
+    fps: float | None = None,
+    *,
+    social: bool = False,
+    model: str | Path | Model | None = None,
+    raw: bool = False,
+    up: str | None = None,
+    rescale: bool = False,
+    truth: str | Path | Sequence[str | Path] | None = None,
+    out: str | Path | None = None,
+    fill: bool = False,
+    save_model: str | Path | None = None,
+    select: str | Sequence[str] | None = None,
+    on_error: OnError = None,
+    **reading: Any,
+) -> Segmentation:
+    """Label every frame with a state. All the recordings share one model and one numbering.
+
+    Parameters
+    ----------
+    recordings : path, Recording, DataFrame or array, or a list of them
+        NaN is missing. They are not changed.
+    states : int, optional
+        The number of states; by default it is chosen.
+    bout : float, optional
+        About how long an action lasts, in seconds.
+    fps : float, optional
+        The frame rate, in place of the recordings' own.
+    social : bool
+        Take the animals or subjects of a file as one recording, with columns "animal:part_x".
+    model : path or Model, optional
+        Apply a saved model, or an earlier result's, instead of fitting one.
+    raw : bool
+        Keep position and heading, and angles as they are.
+    up : {"x", "y", "-y", "z"}, optional
+        The vertical axis; by default it is guessed.
+    rescale : bool
+        Scale each recording apart.
+    truth : column name or path, or a list with one per recording
+        Labels to score against, which the model never sees.
+    out : path, optional
+        A folder to write the results to, as `Segmentation.write` does.
+    fill : bool
+        Have the written results include the data with its gaps filled.
+    save_model : path, optional
+        Where to save the model. An existing file is replaced only if it is a model.
+    select : str or list of str, optional
+        The arrays, animals, subjects or sheets to read, by name or by a pattern such as "*".
+    on_error : callable, optional
+        Given the `InputError` of each recording that fails, which is then left out. By default
+        the first failure is raised.
+    **reading
+        The other keywords of `etcic.read`, such as `ignore` and `min_confidence`.
+    """
+    options = FitOptions(states, bout, social, raw, up, rescale)
+    check_positive("fps", fps)
+    sources, truths = as_list(recordings), as_list(truth)
+    _check_sources(sources, truths)
+    protected = files_among([*sources, *truths, reading.get("mask"), model])
+    _check_targets(out, save_model, protected)
+    if model is not None:
+        options.check_unused("the model" if isinstance(model, Model) else str(model))
+        model = model if isinstance(model, Model) else Model.load(model)
+    reading["social"] = model.social if model else options.social
+
+    items = _read_all(sources, truths, as_list(select), fps, reading, on_error)
+    if model is None:
+        model, items = _fit(items, options, on_error)
+    result = _label(items, model, on_error)
+    if model.n_states < (states or 0):
+        result.notes.insert(
+            0, f"States: the data hold only {model.n_states} of the {states} asked for"
+        )
+    result.fill, result.protected = fill, protected + files_among([save_model])
+    if save_model is not None:
+        Path(save_model).parent.mkdir(parents=True, exist_ok=True)
+        model.save(save_model)
+    if out is not None:
+        result.write(out, on_error=on_error)
+    return result
+
+
+def _check_sources(sources: list[Any], truths: list[Any]) -> None:
+    if not sources:
+        raise InputError("there is no recording; give a path, a DataFrame or an array")
+    if any(isinstance(source, list | tuple | int | float) for source in sources):
+        raise InputError("a list holds recordings, not rows; make one array of the rows")
+    if len(truths) not in (0, 1, len(sources)) or len(files_among(truths)) < len(truths):
+        raise InputError("give `truth` once, or once for each file, as a column's or file's name")
+
+
+def _check_targets(out: str | Path | None, model: str | Path | None, inputs: list[Path]) -> None:
+    if out is not None:
+        check_writable(Path(out))
+    if model is not None:
+        check_writable(Path(model).parent)
+        if is_among(Path(model), inputs):
+            raise InputError(f"{model}: is an input; give `save_model` another name")
+        check_target(Path(model))
+
+
+def _read_all(
+    sources: list[Any],
+    truths: list[Any],
+    select: list[str],
+    fps: float | None,
+    reading: dict[str, Any],
+    on_error: OnError,
+) -> list[Input]:
+    items = []
+    for i, source in enumerate(sources):
+        for item in read_inputs(source, i + 1, select, reading, on_error):
+            with attempt(item, on_error):
+                if fps:
+                    item.recording.fps, item.recording.times = float(fps), None
+                if truths:
+                    attach_truth(
+                        item, truths[i % len(truths)], reading.get("encoding", "utf-8-sig")
+                    )
+                if reading["social"]:
+                    _check_social(item)
+                items.append(item)
+    return _some(items)
+
+
+def _check_social(item: Input) -> None:
+    if len({subject_of(point) for point in find_points(item.recording.columns)} - {""}) < 2:
+        raise InputError(
+            "does not hold two animals or subjects, with columns such as animal:part_x, "
+            "which `social` needs"
+        )
+
+
+def _fit(items: list[Input], options: FitOptions, on_error: OnError) -> tuple[Model, list[Input]]:
+    leader = items[choose_leader([item.recording for item in items])]
+    alike = []
+    for item in items:
+        with attempt(item, on_error):
+            check_alike(item.recording, leader.recording, str(leader))
+            alike.append(item)
+    recordings = [item.recording for item in alike]
+    with attempt(listing(map(str, alike), 3), None):
+        n_frames = sum(len(recording.values) for recording in recordings)
+        if (options.states or 0) > n_frames:
+            raise InputError(
+                f"{options.states} states are more than {n_frames} frames; ask for fewer"
+            )
+        if options.bout and not any(recording.fps for recording in recordings):
+            raise InputError("has no frame rate, and `bout` is in seconds; give `fps`")
+        return Model.fit(recordings, options), alike
+
+
+def _label(items: list[Input], model: Model, on_error: OnError) -> Segmentation:
+    results, titles = [], []
+    for item, name in zip(items, names_for(items), strict=True):
+        with attempt(item, on_error):
+            model.check(item.recording)
+            result = replace(model.label(item.recording), name=name, truth=item.truth)
+            result.notes = [*item.recording.notes, *result.notes]
+            if not item.recording.fps:
+                result.notes.append(
+                    "no frame rate: give `fps` for seconds, and labels for ELAN and Audacity"
+                )
+            results.append(result)
+            titles.append(str(item))
+    return Segmentation(model, _some(results), titles, list(model.notes))
+
+
+def _some(remaining: list[Any]) -> list[Any]:
+    if not remaining:
+        raise NothingLeftError("no recording could be segmented")
+    return remaining

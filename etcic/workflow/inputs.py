@@ -1,0 +1,87 @@
+"""The recordings that the user names or hands over."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from etcic.errors import InputError
+from etcic.io import read
+from etcic.io.memory import as_recording
+from etcic.io.options import ChoiceError, ReadOptions
+from etcic.io.truth import read_truth
+from etcic.recording import Recording
+from etcic.workflow.failures import OnError, attempt
+
+
+@dataclass
+class Input:
+    """A recording, what messages call its source, and the user's labels for it."""
+
+    title: str
+    selected: str | None
+    recording: Recording
+    truth: np.ndarray | None = None
+
+    def __str__(self) -> str:
+        return f"{self.title} [{self.selected}]" if self.selected else self.title
+
+
+def as_list(given: Any) -> list[Any]:
+    """One thing or several, as a list."""
+    if given is None:
+        return []
+    is_several = isinstance(given, list | tuple) or hasattr(given, "__next__")
+    return list(given) if is_several else [given]
+
+
+def files_among(given: Sequence[Any]) -> list[Path]:
+    """The paths among `given`, and those that its Recordings were read from."""
+    sources = [each.source if isinstance(each, Recording) else each for each in given]
+    return [Path(each) for each in sources if isinstance(each, str | PathLike)]
+
+
+def read_inputs(
+    source: Any, number: int, select: Sequence[str], reading: dict[str, Any], on_error: OnError
+) -> list[Input]:
+    """The recordings of the `number`th source that the names or patterns in `select` match."""
+    paths = files_among([source])
+    title = str(paths[0]) if paths else f"recording {number}"
+
+    def load(name: str | None) -> Input:
+        if isinstance(source, str | PathLike):
+            return Input(title, name, read(title, name, **reading, progress=sys.stderr.isatty()))
+        options = dict(reading)
+        if options.pop("mask", None) is not None:
+            raise InputError("is not a video file; leave out `mask`")
+        recording = as_recording(source, ReadOptions(name, **options))
+        return Input(title, recording.name, recording)
+
+    found: dict[str | None, Input] = {}
+    patterns: Sequence[str | None] = select
+    for pattern in patterns or [None]:
+        matches = []
+        with attempt(title, on_error):
+            try:
+                name = None if pattern == "*" else pattern  # "*" suits a file of one recording too
+                found[name] = load(name)
+            except ChoiceError as choice:
+                matches = [name for name in choice.names if pattern and fnmatchcase(name, pattern)]
+                if not matches:
+                    raise
+        for name in matches:
+            with attempt(title, on_error):
+                found[name] = load(name)
+    return list(found.values())
+
+
+def attach_truth(item: Input, source: str | Path, encoding: str) -> None:
+    """Read the user's labels from a column or a file."""
+    if item.recording.skeleton is None:
+        item.recording.take_out([str(source)])  # the model must not see the labels
+    item.truth = read_truth(str(source), item.recording, ReadOptions(encoding=encoding))
