@@ -1,46 +1,65 @@
-"""Each method's labels on a few fixed recordings, to notice a change that needs a new version.
+"""Each method's labels on some fixed recordings, to notice a change that needs a new version.
 
-After raising a version or adding a method: python experiments/fingerprints.py
+After raising a version or adding a method: python experiments/fingerprints.py [METHOD ...]
 """
 
+import argparse
+import inspect
 import json
 import sys
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import scipy
 from threadpoolctl import threadpool_limits
 
+if not __package__:  # started by its path, which does not make the folders beside it importable
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
 from etcic.atomic import atomic_path
+from experiments.command import exit_on_bad_input
+from experiments.probes import N_STATES, PROBES
 from experiments.settings import Choice, Method, build, digest, options
 
 RECORD = Path(__file__).resolve().parent.parent / "results" / "fingerprints.json"
-N_RECORDINGS = 5
-# Rounding differs between BLAS builds and can tip the odd fit; a change of method moves most.
+# Rounding differs between BLAS builds and can tip the odd fit; a change of method moves more.
 MAY_DIFFER = 1
+CONFIDENCE_TOLERANCE = 1e-4
+# Recordings of each kind. Methods that can choose the number of states have more parts to notice.
+SEEDS_IF_TOLD, SEEDS_IF_CHOOSING = 2, 3
 
 
-def recording(seed: int) -> np.ndarray:
-    """(frames, 24): four noisy cycles, one returning. Hard, so that a method's details matter."""
-    rng = np.random.default_rng(seed)
-    states = np.repeat([0, 1, 2, 1, 3], rng.integers(20, 50, 5))
-    phase = 2 * np.pi * np.arange(len(states)) / rng.uniform(8, 16, 4)[states]
-    pose, first, second = rng.normal(size=(3, 4, 24))[:, states]
-    values = 3 + 0.4 * pose + np.sin(phase)[:, None] * first + np.cos(phase)[:, None] * second
-    values += rng.normal(scale=0.7, size=values.shape)
-    return np.where(rng.random(values.shape) < 0.2, np.nan, values)
+def outcomes(estimator: Choice, scale: float = 1) -> Iterator[tuple[str, str]]:
+    """Each probe's name, with a hash of the labels and the mean confidence if there is one."""
+    make = build(estimator, partial=True)
+    count = inspect.signature(make.func).parameters.get("n_clusters")
+    chooses = count is not None and count.default is None
+    given = make.keywords.get("n_clusters", N_STATES)
+    counts = dict.fromkeys([given, None] if chooses else [given])
+    for seed in range(SEEDS_IF_CHOOSING if chooses else SEEDS_IF_TOLD):
+        for kind, recording in PROBES.items():
+            for n_clusters in counts:
+                model = make(n_clusters=n_clusters, random_state=seed)
+                name = f"{kind} {seed}, K {'given' if n_clusters else 'chosen'}"
+                yield name, _outcome(model, scale * recording(np.random.default_rng(seed)))
 
 
-def fingerprint(estimator: Choice, scale: float = 1) -> dict[str, str]:
-    """Hashes of the estimator's settings and of its labels on each recording, times `scale`."""
-    hashes = []
-    for seed in range(N_RECORDINGS):
-        model = build(estimator, partial=True)(n_clusters=4, random_state=seed)
-        with threadpool_limits(1):
-            labels = model.fit_predict(scale * recording(seed))
-        _, first_frame, index = np.unique(labels, return_index=True, return_inverse=True)
-        hashes.append(digest(first_frame[index].tolist()))  # the same under any numbering
-    return {"settings": digest(estimator.identity), "labels": " ".join(hashes)}
+def _outcome(model: Any, values: np.ndarray) -> str:
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        labels = model.fit_predict(values)
+        has_confidence = hasattr(model, "predict_proba")
+        confidence = model.predict_proba(values).max(axis=1).mean() if has_confidence else 1
+    _, first_frame, index = np.unique(labels, return_index=True, return_inverse=True)
+    return f"{digest(first_frame[index].tolist())} {confidence:.6g}"  # under any numbering
+
+
+def fingerprint(estimator: Choice) -> dict[str, Any]:
+    """A hash of the estimator's settings, and its outcome on each probe."""
+    return {"settings": digest(estimator.identity), "probes": dict(outcomes(estimator))}
 
 
 def arithmetic() -> str:
@@ -50,32 +69,44 @@ def arithmetic() -> str:
         return digest(np.linalg.eigvalsh(matrix.T @ matrix).tolist(), scipy.__version__)
 
 
-def _labels_differ(old: dict[str, str], new: dict[str, str]) -> bool:
-    pairs = zip(old["labels"].split(), new["labels"].split(), strict=True)
-    return sum(before != after for before, after in pairs) > MAY_DIFFER
+def differs(record: dict[str, Any], new: Iterable[tuple[str, str]]) -> bool:
+    """Whether more outcomes moved than rounding explains. It reads no more of `new` than needed."""
+    old = record.get("probes", {})
+    moved = (name for name, outcome in new if name in old and not _same(old[name], outcome))
+    return len(list(islice(moved, MAY_DIFFER + 1))) > MAY_DIFFER
 
 
-def changed_silently(old: dict[str, str], new: dict[str, str]) -> bool:
+def _same(old: str, new: str) -> bool:
+    (labels, confidence), (new_labels, new_confidence) = old.split(), new.split()
+    near = abs(float(confidence) - float(new_confidence)) < CONFIDENCE_TOLERANCE
+    return near and labels == new_labels
+
+
+def changed_silently(old: dict[str, Any], new: dict[str, Any]) -> bool:
     """Whether the labels moved while version and arguments stayed, so stored runs are stale."""
     comparable = old.get("only_with_arithmetic") in (None, arithmetic())
-    return comparable and old["settings"] == new["settings"] and _labels_differ(old, new)
+    return comparable and old["settings"] == new["settings"] and differs(old, new["probes"].items())
 
 
-def refresh(path: Path = RECORD) -> None:
-    """Record every method, but refuse to cover up a silent change."""
-    old = json.loads(path.read_text()) if path.exists() else {}
-    new = {}
-    for name in options("method"):
+def refresh(names: Sequence[str] = (), path: Path = RECORD) -> None:
+    """Record the methods named, or all, but refuse to cover up a silent change."""
+    record = json.loads(path.read_text()) if path.exists() else {}
+    for name in names or options("method"):
         estimator = Method.named(name).estimator
-        new[name] = fingerprint(estimator)
-        if name in old and changed_silently(old[name], new[name]):
+        new = fingerprint(estimator)
+        if name in record and changed_silently(record[name], new):
             sys.exit(f"error: {name} gives other labels; raise its version in configs/method")
         # A method that amplifies rounding can be compared only where rounding is the same.
-        if _labels_differ(new[name], fingerprint(estimator, scale=1 + 1e-9)):
-            new[name]["only_with_arithmetic"] = arithmetic()
+        if differs(new, outcomes(estimator, scale=1 + 1e-9)):
+            new["only_with_arithmetic"] = arithmetic()
+        record[name] = new
+    kept = {name: record[name] for name in options("method") if name in record}
     with atomic_path(path) as scratch:
-        scratch.write_text(json.dumps(new, indent=1) + "\n")
+        scratch.write_text(json.dumps(kept, indent=1) + "\n")
 
 
 if __name__ == "__main__":
-    refresh()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("methods", nargs="*", metavar="METHOD")
+    with exit_on_bad_input():
+        refresh(parser.parse_args().methods)

@@ -44,12 +44,32 @@ def test_labels_change_only_with_the_version(name):
     )
 
 
-def test_a_silent_change_is_noticed_and_cannot_be_recorded(tmp_path, monkeypatch):
+def test_a_silent_change_is_noticed_and_cannot_be_recorded(tmp_path):
     config = read_config("method", "etcic")
     altered = Method.resolve(config | {"estimator": config["estimator"] | {"subspace_dim": 4}})
     record = fingerprints.fingerprint(altered.estimator)
     record["settings"] = fingerprints.fingerprint(Method.named("etcic").estimator)["settings"]
     (tmp_path / "record.json").write_text(json.dumps({"etcic": record}))
-    monkeypatch.setattr(fingerprints, "options", lambda group: ["etcic"])
     with pytest.raises(SystemExit, match="etcic gives other labels"):
-        fingerprints.refresh(tmp_path / "record.json")
+        fingerprints.refresh(["etcic"], tmp_path / "record.json")
+
+
+ABLATED = read_config("experiment", "plus_ablation")["plus_ablation"]["methods"]
+SWITCHED_OFF = {
+    entry["label"]: (entry["method"], entry["estimator"])
+    for entry in ABLATED
+    if isinstance(entry, dict) and set(entry.get("estimator", {})) - {"n_clusters"}
+} | {
+    "ETC-IC without its temporal term": ("etcic", {"temporal": False}),
+    "ETC-IC without its start": ("etcic", {"init": "random"}),
+}
+
+
+@pytest.mark.parametrize("part", SWITCHED_OFF)
+def test_fingerprints_notice_each_part_that_is_switched_off(part):
+    name, changes = SWITCHED_OFF[part]
+    config = read_config("method", name)
+    altered = Method.resolve(config | {"estimator": config["estimator"] | changes})
+    record = json.loads(fingerprints.RECORD.read_text())[name]
+    noticed = fingerprints.differs(record, fingerprints.outcomes(altered.estimator))
+    assert noticed, "add a recording that needs this part to experiments/probes.py"
