@@ -32,6 +32,9 @@ def launch(task: Callable[[DictConfig], None], config_name: str) -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     os.environ["HYDRA_FULL_ERROR"] = "1"  # makes Hydra raise errors instead of printing them
+    # Slurm jobs start a new interpreter, which must find this code too.
+    search_path = [str(CONFIGS.parent), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
     with exit_on_bad_input():
         hydra.main(str(CONFIGS), config_name, version_base="1.3")(job)()
 

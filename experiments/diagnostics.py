@@ -1,11 +1,15 @@
 """Tables of how well ETCICPlus's confidence is calibrated, and of how well it fills gaps."""
 
 import argparse
+import sys
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+
+if not __package__:  # started by its path, which does not make the folders beside it importable
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from etcic import ETCICPlus
 from etcic.gaps import interpolate

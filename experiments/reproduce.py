@@ -9,6 +9,9 @@ from pathlib import Path
 from hydra.utils import get_method
 from omegaconf import DictConfig
 
+if not __package__:  # started by its path, which does not make the folders beside it importable
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
 from etcic.errors import InputError
 from experiments.command import launch
 from experiments.grid import Experiment, as_list

@@ -3,10 +3,14 @@
 python experiments/run.py dataset=keck missing=mnar rate=0.3
 """
 
+import sys
 from itertools import product
 from pathlib import Path
 
 from omegaconf import DictConfig, OmegaConf
+
+if not __package__:  # started by its path, which does not make the folders beside it importable
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from etcic.atomic import atomic_path
 from experiments.command import in_multirun, launch

@@ -10,6 +10,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
+if not __package__:  # started by its path, which does not make the folders beside it importable
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
 from etcic.errors import InputError
 from scripts.bench import report
 from scripts.bench.measure import ROOT, Options

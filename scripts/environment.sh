@@ -3,17 +3,21 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-find_python() {
-    local supported='import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))'
-    local candidates=(python3 python3.13 python3.12 python3.11 python) candidate
+# Prints the first Python that has one of the given versions: on PATH, or else installed by pyenv.
+python_of() {
+    local check='import sys; sys.exit("%d.%d" % sys.version_info[:2] not in sys.argv[1:])'
+    local candidates=(python3 "${@/#/python}" python) candidate version
+    for version in "$@"; do
+        candidates+=("${PYENV_ROOT:-$HOME/.pyenv}/versions/$version".*/bin/python)
+    done
     [[ -z ${PYTHON:-} ]] || candidates=("$PYTHON")
     for candidate in "${candidates[@]}"; do
-        if "$candidate" -c "$supported" 2>/dev/null; then
+        if "$candidate" -c "$check" "$@" 2>/dev/null; then
             echo "$candidate"
             return
         fi
     done
-    echo "error: found no Python 3.11 to 3.13; install one, or set PYTHON to its path" >&2
+    echo "error: found no Python of version $*; install one, or set PYTHON to its path" >&2
     return 1
 }
 
@@ -25,7 +29,7 @@ prepare() {
     if [[ ! -x $venv/bin/python || $(cat "$stamp" 2>/dev/null) != "$wanted" ]]; then
         echo "Installing etcic and its dependencies into $venv ..." >&2
         if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
-            python=$(find_python)
+            python=$(python_of 3.13 3.12 3.11)
             "$python" -m venv --clear "$venv"
         fi
         "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \

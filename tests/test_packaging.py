@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+SCRIPTS = sorted([*ROOT.glob("experiments/*.py"), *ROOT.glob("scripts/*.py")])
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +37,9 @@ def test_the_wheel_carries_every_config(installed):
     assert configs(installed / "etcic" / "research") == configs(ROOT) != set()
 
 
-def test_etcic_run_works_from_the_wheel_outside_the_checkout(installed, tmp_path):
+@pytest.fixture
+def plain_install(installed, tmp_path):
+    """An interpreter, and the variables with which it sees the wheel but not the checkout."""
     # A bare environment that borrows the dependencies through PYTHONPATH. Their folder's .pth
     # files are not read that way, so an editable install cannot lead back to the checkout.
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
@@ -46,6 +49,20 @@ def test_etcic_run_works_from_the_wheel_outside_the_checkout(installed, tmp_path
         "PYTHONPATH": os.pathsep.join(libraries),
         "ETCIC_CACHE": str(tmp_path / "cache"),
     }
+    return python, environment
+
+
+@pytest.mark.parametrize(
+    "script",
+    [str(path.relative_to(ROOT)) for path in SCRIPTS if "__main__" in path.read_text()],
+)
+def test_scripts_import_beside_a_plain_install(script, plain_install, tmp_path):
+    python, environment = plain_install
+    subprocess.run([python, ROOT / script, "--help"], cwd=tmp_path, env=environment, check=True)
+
+
+def test_etcic_run_works_from_the_wheel_outside_the_checkout(installed, plain_install, tmp_path):
+    python, environment = plain_install
     (distribution,) = distributions(path=[str(installed)])
     entry = distribution.entry_points["etcic"]
     launcher = f"from {entry.module} import {entry.attr} as main; main()"
