@@ -1,6 +1,6 @@
 """Video frames and pixel masks to features with gaps."""
 
 from etcic.video.hog import hog_features
-from etcic.video.reading import grab_frames, read_video
+from etcic.video.reading import VIEWS, VideoFeatures, grab_frames, read_video, view_of
 
-__all__ = ["grab_frames", "hog_features", "read_video"]
+__all__ = ["VIEWS", "VideoFeatures", "grab_frames", "hog_features", "read_video", "view_of"]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from etcic.errors import InputError
+from etcic.video.timing import frame_rate, frame_times
 
 if TYPE_CHECKING:
     from av import VideoFrame
@@ -28,11 +31,10 @@ _SLACK_SECONDS = 0.1
 
 
 class Video:
-    """The first video stream of an open file.
+    """The first video stream of an open file, to be read once.
 
     Attributes
     ----------
-    fps : float or None
     length : int or None
         The number of frames that the header promises, where it says.
     """
@@ -47,40 +49,64 @@ class Video:
         if self._stream.codec_context.width * self._stream.codec_context.height > MAX_PIXELS:
             raise InputError(f"{path} has frames larger than 8192 x 4320: scale it down.")
         self._stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
-        rate = self._stream.average_rate or self._stream.guessed_rate
-        self.fps = float(rate) if rate else None
+        rates = (self._stream.guessed_rate, self._stream.average_rate)
+        self._stated_rates = [float(rate) for rate in rates if rate]
+        self._is_avi = container.format.name == "avi"
+        self._stamps: list[float | None] = []
         self.length = self._stream.frames or None
+        if self._is_avi and self._stated_rates:  # which counts ticks of its clock, not frames
+            self.length = round(self._promised_seconds() * self._stated_rates[0]) or None
 
     def images(self, pixel_format: str) -> Iterator[np.ndarray]:
         """Every frame, upright and of the first one's size, as "gray" or "rgb24"."""
+        return (convert() for convert in self.lazy_images(pixel_format))
+
+    def lazy_images(self, pixel_format: str) -> Iterator[Callable[[], np.ndarray]]:
+        """Like `images`, but a frame is converted only if it is called for."""
         from av.video.reformatter import VideoReformatter
 
         # Setting up a conversion costs more than doing one, so all frames share it.
         converter = VideoReformatter()
+
+        def convert(frame: VideoFrame, size: tuple[int, int]) -> np.ndarray:
+            with _explained(self._path):
+                image = converter.reformat(frame, *size, format=pixel_format).to_ndarray()
+            return np.rot90(image, round(frame.rotation / 90))
+
         size = None
         with _explained(self._path):
             for frame in self._frames():
                 size = size or (frame.width, frame.height)
-                image = converter.reformat(frame, *size, format=pixel_format).to_ndarray()
-                yield np.rot90(image, round(frame.rotation / 90))
+                yield partial(convert, frame, size)
         if size is None:
             raise InputError(f"{self._path} holds no frame: copy or export it again.")
 
+    def clock(self) -> tuple[np.ndarray | None, float | None]:
+        """The seconds since the first frame, of each frame read so far, and their rate."""
+        times = frame_times(self._stamps, self._stated_rates)
+        return times, frame_rate(times, self._stated_rates)
+
     def _frames(self) -> Iterator[VideoFrame]:
         reached = 0.0
+        # AVI has no time of showing, and FFmpeg's guess at one is out of order. The frames are
+        # shown in the places that their packets have in the file.
+        places: deque[float] = deque()
         for packet in self._container.demux():
             stamp = packet.dts if packet.pts is None else packet.pts
             if stamp is not None and packet.time_base:
                 reached = max(reached, float((stamp + (packet.duration or 0)) * packet.time_base))
-            if packet.stream is self._stream:
-                frames = self._stream.decode(packet)
-                if packet.is_corrupt or any(frame.is_corrupt for frame in frames):
-                    raise InputError(
-                        f"{self._path} is truncated or damaged: copy or export it again."
-                    )
-                yield from frames
+            if packet.stream is not self._stream:
+                continue
+            if self._is_avi and packet.dts is not None and packet.time_base:
+                places.append(float(packet.dts * packet.time_base))
+            frames = self._stream.decode(packet)
+            if packet.is_corrupt or any(frame.is_corrupt for frame in frames):
+                raise InputError(f"{self._path} is truncated or damaged: copy or export it again.")
+            for frame in frames:
+                self._stamps.append(places.popleft() if places else frame.time)
+                yield frame
         promised = self._promised_seconds()
-        if reached and reached < promised - _SLACK_SECONDS - 1 / (self.fps or 1):
+        if reached and reached < promised - _SLACK_SECONDS - 1 / min(self._stated_rates, default=1):
             raise InputError(
                 f"{self._path} is truncated, at {reached:.1f} s of {promised:.1f} s: "
                 "copy or export it again."
@@ -88,7 +114,7 @@ class Video:
 
     def _promised_seconds(self) -> float:
         # FFmpeg shortens the duration of a truncated AVI file to fit, but not its frame count.
-        if self._container.format.name == "avi" and self._stream.time_base:
+        if self._is_avi and self._stream.time_base:
             return float(self._stream.frames * self._stream.time_base)
         return (self._container.duration or 0) / 1e6
 

@@ -10,33 +10,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from etcic.errors import InputError
 from etcic.video import decoding, grab_frames, hog_features, read_video
+from tests.video.films import film, moving_stripes, write
 
 CODECS = {"avi": "mpeg4", "mp4": "libx264", "mkv": "libx264", "mov": "mpeg4"}
-
-
-def moving_stripes(length, height=48, width=64):
-    t, y, x = np.ogrid[:length, :height, :width]
-    return (128 + 100 * np.sin(x * np.cos(t / 9) / 3 + y * np.sin(t / 9) / 3)).astype(np.uint8)
-
-
-def write(path, frames, codec="ffv1", rotation=0, sound_seconds=0):
-    options = {"movflags": "faststart"} if path.suffix in (".mp4", ".mov") else {}
-    with av.open(path, "w", options=options) as container:
-        stream = container.add_stream(codec, rate=25, options={"qmax": "3"})
-        stream.codec_context.height, stream.codec_context.width = frames.shape[1:]
-        stream.codec_context.pix_fmt = "gray" if codec in ("ffv1", "png") else "yuv420p"
-        if rotation:
-            stream.set_display_rotation(rotation)
-        if sound_seconds:
-            sound = container.add_stream("aac", rate=8000, layout="mono")
-            samples = np.zeros((1, 8000 * sound_seconds), np.float32)
-            silence = av.AudioFrame.from_ndarray(samples, "fltp", "mono")
-            silence.sample_rate, silence.pts = 8000, 0
-            container.mux([*sound.encode(silence), *sound.encode()])
-        for frame in frames:
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "gray")))
-        container.mux(stream.encode())
-    return path
 
 
 @pytest.fixture
@@ -50,9 +26,9 @@ def video(tmp_path, frames):
 
 
 def test_a_file_gives_the_features_of_its_frames(video, frames, capsys):
-    values, columns, fps = read_video(video)
+    values, columns, fps = read_video(video, view="plain")
     assert_allclose(values, hog_features(frames), atol=1e-5)
-    assert (len(set(columns)), fps) == (324, 25)
+    assert (len(set(columns)), columns[0], fps) == (324, "cell00_bin0", 25)
     assert capsys.readouterr().err == ""
     read_video(video, progress=True)
     assert "frame" in capsys.readouterr().err
@@ -62,7 +38,7 @@ def test_a_file_gives_the_features_of_its_frames(video, frames, capsys):
 @pytest.mark.parametrize("sound_seconds", [0, 6])
 def test_common_containers_are_read_whole_or_refused(suffix, sound_seconds, tmp_path, frames):
     path = write(tmp_path / f"clip.{suffix}", frames, CODECS[suffix], sound_seconds=sound_seconds)
-    values, _, fps = read_video(path)
+    values, _, fps = read_video(path, view="plain")
     assert (len(values), fps) == (100, 25)
     assert np.abs(values - hog_features(frames)).mean() < 0.03
     content = path.read_bytes()
@@ -86,7 +62,7 @@ def test_a_still_mask_serves_every_frame(suffix, video, frames, tmp_path):
     observed = np.ones(frames.shape[1:], bool)
     observed[:24] = False
     cv2.imwrite(mask := tmp_path / f"mask.{suffix}", observed * np.uint8(255))
-    values = read_video(video, mask)[0]
+    values = read_video(video, mask, view="plain")[0]
     assert_allclose(values, hog_features(frames, observed), atol=1e-5)
     assert np.isnan(values).mean() == 0.5
 
@@ -94,7 +70,9 @@ def test_a_still_mask_serves_every_frame(suffix, video, frames, tmp_path):
 def test_a_mask_video_serves_frame_by_frame(video, frames, tmp_path):
     observed = np.broadcast_to(np.arange(64) < np.arange(100)[:, None, None], frames.shape)
     mask = write(tmp_path / "mask.mkv", observed * np.uint8(255))
-    assert_allclose(read_video(video, mask)[0], hog_features(frames, observed), atol=1e-5)
+    assert_allclose(
+        read_video(video, mask, view="plain")[0], hog_features(frames, observed), atol=1e-5
+    )
 
 
 @pytest.mark.parametrize(
@@ -150,13 +128,14 @@ def test_a_playlist_opens_nothing_else(tmp_path, frames):
             server.accept()
 
 
-def test_pixels_are_not_kept(tmp_path):
-    frames = moving_stripes(1, 240, 320)
+@pytest.mark.parametrize("view", ["subject", "frame"])
+def test_pixels_are_not_kept(view, tmp_path):
+    frames = film([("stand", 60, 1)], 1)[0].repeat(2, axis=1).repeat(3, axis=2)
     peaks = []
-    for length in (20, 220):
+    for length in (70, 270):
         path = write(tmp_path / f"{length}.avi", frames.repeat(length, axis=0), "mpeg4")
         tracemalloc.start()
-        read_video(path)
+        read_video(path, view=view)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] - peaks[0] < 200 * frames.size / 10
