@@ -28,6 +28,11 @@ _READING = [
         help="Points tracked with less confidence are gaps.  [default: 0.6; none for SLEAP]",
     ),
     click.option("--mask", type=PATH, help="For video: an image or video, black where missing."),
+    click.option(
+        "--view",
+        type=click.Choice(["auto", "subject", "frame", "plain"]),
+        help="For video: follow the subject, or describe the whole frame.  [default: auto]",
+    ),
     click.option("--time-axis", type=int, help="The axis of a bare array that runs over frames."),
     click.option("--encoding", default="utf-8-sig", help="Of a text file.  [default: UTF-8]"),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if unclear."),

@@ -40,6 +40,7 @@ def read(
     encoding: str = "utf-8-sig",
     decimal: str | None = None,
     mask: str | Path | None = None,
+    view: str | None = None,
     progress: bool = False,
     social: bool = False,
 ) -> Recording:
@@ -63,6 +64,8 @@ def read(
         The encoding of a text file, and its decimal mark where that is ambiguous.
     mask : str or Path, optional
         For video, the file that marks missing pixels.
+    view : {"auto", "subject", "frame", "plain"}, optional
+        For video, what to describe; see `etcic.video.read_video`. Other formats ignore it.
     progress : bool
         Show the progress of video decoding on stderr.
     social : bool
@@ -78,7 +81,7 @@ def read(
         select, ignore, missing, min_confidence, time_axis, encoding, decimal, social
     )
     try:
-        recording = _read_format(path, options, mask, progress)
+        recording = _read_format(path, options, mask, view, progress)
         recording.source = path
         finish(recording, options)
     except ChoiceError as error:
@@ -102,7 +105,7 @@ def finish(recording: Recording, options: ReadOptions) -> None:
 
 
 def _read_format(
-    path: Path, options: ReadOptions, mask: str | Path | None, progress: bool
+    path: Path, options: ReadOptions, mask: str | Path | None, view: str | None, progress: bool
 ) -> Recording:
     size, suffix = path.stat().st_size, path.suffix.lower()
     if not path.is_file():
@@ -112,8 +115,8 @@ def _read_format(
     if suffix in VIDEO_SUFFIXES:
         from etcic.video import read_video
 
-        values, columns, fps = read_video(path, mask=mask, progress=progress)
-        return Recording(values, list(columns), fps, kind="video")
+        video = read_video(path, mask, progress, view or "auto")
+        return Recording(*video, kind="video", times=video.times, notes=video.notes)
     if suffix not in _READERS:
         known = " ".join([*_READERS, *VIDEO_SUFFIXES])
         raise InputError(f"has an unknown suffix; rename or convert it to one of {known}")

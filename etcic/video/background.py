@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-# Levels out of 255. The noise of codecs and sensors stays below this.
-_LEAST_NOISE = 12
+# Levels out of 255. Codecs alone reach the first; more than the second is movement, not noise.
+_NOISE = (12, 32)
 # Of the subject's own contrast. Shadows and reflections are mostly fainter.
 _CONTRAST_SHARE = 0.3
 # An outline belongs to the image in which it is this many times sharper.
@@ -57,7 +57,7 @@ def fit_background(samples: np.ndarray) -> Background:
 
 def _contrast(samples: np.ndarray, background: np.ndarray) -> float:
     differences = np.stack([_difference(sample, background)[::2, ::2] for sample in samples])
-    noise = max(_LEAST_NOISE, 4 * float(np.quantile(differences, 0.25)))
+    noise = float(np.clip(4 * np.quantile(differences, 0.25), *_NOISE))
     clear = differences[differences > noise]
     subject = float(np.quantile(clear, 0.75)) if len(clear) else 0
     return max(1.5 * noise, _CONTRAST_SHARE * subject)
@@ -79,8 +79,8 @@ def _outlines(
     Mean colours inside and outside are compared. Gradients would take a rough floor for the
     subject, and a smooth animal on it for the floor.
     """
-    differs = (_difference(sample, background) > contrast).view(np.uint8)
-    differs = cv2.morphologyEx(differs, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
+    pixels = (_difference(sample, background) > contrast).view(np.uint8)
+    differs = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
     count, patches = cv2.connectedComponents(differs)
     rim = np.divmod(np.flatnonzero(differs > cv2.erode(differs, _SQUARE)), differs.shape[1])
 

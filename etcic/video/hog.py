@@ -24,11 +24,13 @@ _SAMPLES = CELLS * _CELL_SIDE + 1
 # A cell with a smaller share of its gradients measured is missing.
 _LEAST_MEASURED = 0.5
 # Grey levels per sample. Keeps normalisation from blowing up the noise of a flat cell.
-_FAINT_GRADIENT = 2.0
+FAINT_GRADIENT = 2.0
 _BATCH_PIXELS = 300_000
 
 
-def hog_features(frames: np.ndarray, observed: np.ndarray | None = None) -> np.ndarray:
+def hog_features(
+    frames: np.ndarray, observed: np.ndarray | None = None, faint: float = FAINT_GRADIENT
+) -> np.ndarray:
     """Describe each frame by the orientations of its edges.
 
     Parameters
@@ -37,6 +39,8 @@ def hog_features(frames: np.ndarray, observed: np.ndarray | None = None) -> np.n
         Grey levels.
     observed : (frames, height, width) or (height, width) bool array, optional
         False where a pixel is missing. What `frames` holds there has no effect.
+    faint : float
+        Cells whose gradients are weaker than about this, in grey levels per sample, fade to 0.
 
     Returns
     -------
@@ -49,7 +53,7 @@ def hog_features(frames: np.ndarray, observed: np.ndarray | None = None) -> np.n
     for start in range(0, len(frames), step):
         batch = slice(start, start + step)
         seen = observed[batch] if observed is not None and observed.ndim == 3 else observed
-        features[batch] = _histograms(_local_means(frames[batch], seen))
+        features[batch] = _histograms(_local_means(frames[batch], seen), faint)
     return features
 
 
@@ -86,7 +90,7 @@ def _local_means(frames: np.ndarray, observed: np.ndarray | None) -> np.ndarray:
         return _reduce(frames * observed) / _reduce(observed)
 
 
-def _histograms(samples: np.ndarray) -> np.ndarray:
+def _histograms(samples: np.ndarray, faint: float) -> np.ndarray:
     """(frames, 324) from (frames, samples, samples)."""
     falling = samples[:, 1:, 1:] - samples[:, :-1, :-1]
     rising = samples[:, :-1, 1:] - samples[:, 1:, :-1]
@@ -111,5 +115,5 @@ def _histograms(samples: np.ndarray) -> np.ndarray:
     measured = _CELL_SIDE**2 - np.bincount(cells[unmeasured], minlength=n_cells)
     enough = measured >= _LEAST_MEASURED * _CELL_SIDE**2
     means = sums / np.where(enough, measured, np.nan)[:, None]
-    norms = np.sqrt(np.square(means).sum(axis=1, keepdims=True) + _FAINT_GRADIENT**2)
+    norms = np.sqrt(np.square(means).sum(axis=1, keepdims=True) + faint**2)
     return (means / norms).reshape(len(samples), -1)

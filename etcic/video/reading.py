@@ -17,6 +17,8 @@ from etcic.video.masks import Frame, with_mask
 VIEWS = ("auto", "subject", "frame", "plain")
 # Features run from 0 to 1, and codecs move them by up to about half of this.
 DITHER = 0.04
+# Codecs redraw texture that is fainter than this, in grey levels per sample.
+_CODEC_GRADIENT = 8.0
 
 
 class _Features(NamedTuple):
@@ -62,8 +64,8 @@ def read_video(
     view : {"auto", "subject", "frame", "plain"}
         "subject" follows what stands out from a fixed background, and describes its silhouette
         and motion, whatever its place, size and direction. "frame" gives HOG features of the whole
-        picture. "auto" takes the first where it can work, and else the second. Both are dithered,
-        to drown the codec's traces; "plain" is "frame" without that.
+        picture. "auto" takes the first where it can work, and else the second. Both hide the
+        codec's traces. "plain" is exactly `hog_features` of each frame, traces and all.
     """
     if view not in VIEWS:
         raise InputError(f"{view!r} is no view of a video: choose among {', '.join(VIEWS)}.")
@@ -88,8 +90,9 @@ def read_video(
             values = _gather(following.follow(frames, fps, scene), columns)
     else:
         columns = [name if view == "plain" else f"frame_{name}" for name in hog.COLUMNS]
+        faint = hog.FAINT_GRADIENT if view == "plain" else _CODEC_GRADIENT
         with one_pass("gray") as (video, frames):
-            values = _gather(_whole_frames(frames), columns)
+            values = _gather(_whole_frames(frames, faint), columns)
         times, fps = video.clock()
     if np.isnan(values).all():
         raise InputError(f"{mask} hides all of {path}: make the pixels to use white.")
@@ -133,12 +136,13 @@ def _one_pass(
             yield video, iter(bar)
 
 
-def _whole_frames(frames: Iterator[Frame]) -> Iterator[np.ndarray]:
+def _whole_frames(frames: Iterator[Frame], faint: float) -> Iterator[np.ndarray]:
     pairs = ((frame.image(), frame.observed) for frame in frames)
     for first in pairs:
         batch = [first, *islice(pairs, hog.batch_length(*first[0].shape) - 1)]
         images, masks = zip(*batch, strict=True)
-        yield from hog.hog_features(np.stack(images), None if masks[0] is None else np.stack(masks))
+        observed = None if masks[0] is None else np.stack(masks)
+        yield from hog.hog_features(np.stack(images), observed, faint)
 
 
 def _gather(rows: Iterator[np.ndarray], columns: list[str]) -> np.ndarray:

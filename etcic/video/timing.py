@@ -4,9 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-# A step this many times the usual one is a pause, and says nothing about the rate.
-_PAUSE = 10
-
 
 def frame_times(stamps: Sequence[float | None], stated_rates: Sequence[float]) -> np.ndarray | None:
     """Seconds since the first frame, always rising; None if neither stamps nor header tell.
@@ -26,9 +23,10 @@ def frame_times(stamps: Sequence[float | None], stated_rates: Sequence[float]) -
 
 
 def frame_rate(times: np.ndarray | None, stated_rates: Sequence[float]) -> float | None:
-    """The mean rate outside pauses. Stamps are rounded, so a stated rate that fits them wins."""
+    """The mean rate. Stamps are rounded, so a stated rate that fits them wins."""
     if times is None or len(times) < 2:
         return stated_rates[0] if stated_rates else None
     steps = np.diff(times)
-    rate = float(1 / steps[steps < _PAUSE * np.median(steps)].mean())
+    # Rare long steps are pauses or dropped frames, and say nothing about the rate.
+    rate = float(1 / steps[steps < 1.5 * np.quantile(steps, 0.9, method="lower")].mean())
     return next((stated for stated in stated_rates if abs(stated / rate - 1) < 0.005), rate)

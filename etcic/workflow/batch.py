@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from etcic.errors import InputError, listing
 from etcic.points import find_points, subject_of
+from etcic.video import view_of
 from etcic.workflow.failures import NothingLeftError, OnError, attempt
 from etcic.workflow.inputs import Input, as_list, attach_truth, files_among, read_inputs
 from etcic.workflow.model import Model, check_alike, check_target, choose_leader
@@ -82,9 +84,14 @@ def segment(
         options.check_unused("the model" if isinstance(model, Model) else str(model))
         model = model if isinstance(model, Model) else Model.load(model)
     reading["social"] = model.social if model else options.social
+    if model and not reading.get("view"):
+        reading["view"] = view_of(model.normaliser.columns or model.estimator.n_features_in_)
 
-    items = _read_all(sources, truths, as_list(select), fps, reading, on_error)
+    read_all = partial(_read_all, sources, truths, as_list(select), fps)
+    items = read_all(reading, on_error)
     if model is None:
+        if _views(items) == {"subject", "frame"}:  # only the whole picture suits them all
+            items = read_all({**reading, "view": "frame"}, on_error and (lambda reported: None))
         model, items = _fit(items, options, on_error)
     result = _label(items, model, on_error)
     if model.n_states < (states or 0):
@@ -141,6 +148,10 @@ def _read_all(
                     _check_social(item)
                 items.append(item)
     return _some(items)
+
+
+def _views(items: list[Input]) -> set[str]:
+    return {view_of(item.recording.columns) for item in items if item.recording.kind == "video"}
 
 
 def _check_social(item: Input) -> None:

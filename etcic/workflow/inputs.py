@@ -56,7 +56,7 @@ def read_inputs(
     def load(name: str | None) -> Input:
         if isinstance(source, str | PathLike):
             return Input(title, name, read(title, name, **reading, progress=sys.stderr.isatty()))
-        options = dict(reading)
+        options = {key: value for key, value in reading.items() if key != "view"}
         if options.pop("mask", None) is not None:
             raise InputError("is not a video file; leave out `mask`")
         recording = as_recording(source, ReadOptions(name, **options))
