@@ -19,15 +19,17 @@ def existing(folder, name):
 
 
 def scattered_actions(takes, person, generator):
-    """A person's ten clips in a row, each one shifted and perhaps mirrored."""
-    clips = []
-    for action in ACTIONS:
-        name = f"{person}_{action}"
+    """A person's ten clips and their mirror images, each one shifted, in random order."""
+    clips, labels = [], []
+    for number in generator.permutation(20):
+        action, mirrored = divmod(number, 2)
+        name = f"{person}_{ACTIONS[action]}"
         clip = np.moveaxis(takes[name if name in takes else f"{name}1"], 2, 0) * np.uint8(255)
         top, left = generator.integers([37, 61])
-        facing = generator.choice([-1, 1])
-        clips.append(np.pad(clip[..., ::facing], [(0, 0), (top, 36 - top), (left, 60 - left)]))
-    return np.concatenate(clips), np.repeat(np.arange(10), [len(clip) for clip in clips])
+        margins = [(0, 0), (top, 36 - top), (left, 60 - left)]
+        clips.append(np.pad(clip[..., ::-1] if mirrored else clip, margins))
+        labels += [action] * len(clip)
+    return np.concatenate(clips), np.array(labels)
 
 
 @pytest.mark.parametrize("people", [PEOPLE[::2], PEOPLE[1::2]], ids=["odd", "even"])
