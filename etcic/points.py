@@ -1,24 +1,70 @@
-"""Which columns are the coordinates of points, and whose points they are."""
+"""What columns' names say: which are the axes of one point or sensor, and whose they are."""
 
 import re
 
-COORDINATE = re.compile(r"(.*?)[ _.:-]*([xyz])(?: ?[(\[].*[)\]])?", re.I)
-_LEADING_COORDINATE = re.compile(r"([xyz])(?:[ _.:-]+(.+)|(\d+))", re.I)
+_AXIS_LAST = re.compile(r"(?P<stem>.*?)[ _.:-]*(?P<axis>[xyz])(?: ?[(\[].*[)\]])?", re.I)
+_AXIS_FIRST = re.compile(r"(?P<axis>[xyz])(?:[ _.:-]+|(?=\d+$))(?P<stem>.+)", re.I)
+_AXIS_INSIDE = re.compile(r"(?P<stem>.+)[ _.](?P<axis>[xyz])(?P<rest>[ _.-].+)", re.I)
+
+# Whole words, so that "Maggie" is no magnetometer and "ankle" no angle.
+_SENSORS = {
+    "motion": r"gyr[os]?|gyroscope|vel|velocity|speed|force|moment|torque|[gvwfm]|counts?"
+    r"|free|freeacc|linear|lin|linacc|user|dv|dq|omega",
+    "orientation": r"rot|rotation|ang|angles?|angular|quat|quaternion|euler|ori|orient"
+    r"|orientation|q",
+    "field": r"acc|accel|acceleration|accelerometer|a|mag|magn|magnet|magnetic|magnetometer|grav"
+    r"|gravity|imu",
+}
+_SENSOR_UNITS = {"field": r"[(\[](?:m?g|m/\(?s\^?[2²]\)?|[uµ]t)[)\]]", "motion": r"/s|dps\b"}
+
+
+def words(name: str) -> str:
+    """A name in lower case, with single spaces between its words."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def split_axis(name: str) -> tuple[str, str] | None:
+    """The point and axis in a name such as "nose_x", "lhx", "x3" or "pos_x_mm"."""
+    for pattern in (_AXIS_LAST, _AXIS_FIRST, _AXIS_INSIDE):
+        if match := pattern.fullmatch(name):
+            return match["stem"] + match.groupdict().get("rest", ""), match["axis"].lower()
+    return None
+
+
+def find_axes(columns: list[str]) -> dict[str, list[int]]:
+    """The x, y and perhaps z column of everything that has them, flat and solid alike."""
+    found: dict[str, dict[str, int]] = {}
+    for i, name in enumerate(columns):
+        if split := split_axis(name):
+            found.setdefault(split[0], {})[split[1]] = i
+    return {
+        stem: [axes[axis] for axis in "xyz" if axis in axes]
+        for stem, axes in found.items()
+        if {"x", "y"} <= axes.keys()
+    }
 
 
 def find_points(columns: list[str]) -> dict[str, list[int]]:
-    """Each point's x, y and perhaps z column, from names such as "nose_x", "lhx" or "x3"."""
-    found: dict[str, dict[str, int]] = {}
-    for i, name in enumerate(columns):
-        if match := COORDINATE.fullmatch(name):
-            found.setdefault(match[1], {})[match[2].lower()] = i
-        elif match := _LEADING_COORDINATE.fullmatch(name):
-            found.setdefault(match[2] or match[3], {})[match[1].lower()] = i
-    flat = {point: axes for point, axes in found.items() if {"x", "y"} <= axes.keys()}
-    solid = {point: axes for point, axes in flat.items() if "z" in axes}
-    points = solid if 2 * len(solid) >= len(flat) else flat
-    wanted = "xyz" if points is solid else "xy"
-    return {point: [axes[axis] for axis in wanted] for point, axes in points.items()}
+    """Each point's columns: x, y and z for all the points, or x and y if most have no z."""
+    points = find_axes(columns)
+    solid = {point: axes for point, axes in points.items() if len(axes) == 3}
+    return solid if 2 * len(solid) >= len(points) else {p: axes[:2] for p, axes in points.items()}
+
+
+def sensor_kind(column: str) -> str | None:
+    """What an axis measures, if its name says that it is no position.
+
+    "field" is gravity or magnetism, which is never zero; "motion" is zero at rest; and
+    "orientation" is an angle or part of a quaternion.
+    """
+    stem = (split_axis(column) or (column,))[0].rpartition(":")[2]
+    # A lone letter is a sensor only as in "ax" or "g1_x", not as in "marker_a_x".
+    own = re.findall(r"[^\W\d]+", words(stem))
+    own = own if len(own) == 1 else [word for word in own if len(word) > 1]
+    for kind, pattern in _SENSORS.items():
+        if any(re.fullmatch(pattern, word) for word in own):
+            return kind
+    return next((k for k, unit in _SENSOR_UNITS.items() if re.search(unit, column, re.I)), None)
 
 
 def subject_of(marker: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, time
 from itertools import pairwise
 from pathlib import Path
 
@@ -17,7 +18,7 @@ class Recording:
     Attributes
     ----------
     values : ndarray of shape (frames, features)
-        NaN marks a gap.
+        NaN marks a gap. Frames are evenly spaced: one that the source skips is a row of NaN.
     columns : list of str
         One distinct name per feature. The coordinates of a point end in x, y and z.
     fps : float or None
@@ -41,6 +42,19 @@ class Recording:
         The file that it was read from.
     verbatim : dict of str to ndarray of shape (frames,)
         Columns of `set_aside` as the source spells them, where that differs.
+    units : dict of str to str
+        The unit of each feature for which the source states one, such as "mm".
+    rows : ndarray of int or None
+        The frame of each row of the source; None if it skips no frame.
+    ticks : ndarray of shape (frames,) or None
+        Each frame's place in time, counted in frames, where that is not its index.
+    numbers : ndarray of shape (frames + 1,) or None
+        What outputs call each frame, and the end of the last, where that is not its index.
+    start : datetime, time or None
+        When the first frame was recorded. Only the time of day, if the date is unknown.
+    locators : dict of str to ndarray of shape (frames,)
+        The "trial", "source_frame" and "source_time" by which the source knows each frame, where
+        they differ from what the outputs say.
     """
 
     values: np.ndarray
@@ -55,6 +69,22 @@ class Recording:
     breaks: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
     source: Path | None = None
     verbatim: dict[str, np.ndarray] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    rows: np.ndarray | None = None
+    ticks: np.ndarray | None = None
+    numbers: np.ndarray | None = None
+    start: datetime | time | None = None
+    locators: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def source_rows(self) -> np.ndarray | slice:
+        """What picks the source's rows from anything that has one entry per frame."""
+        return slice(None) if self.rows is None else self.rows
+
+    @property
+    def frame_numbers(self) -> np.ndarray:
+        """What outputs call each frame, and the end of the last (frames + 1,)."""
+        return np.arange(len(self.values) + 1) if self.numbers is None else self.numbers
 
     @property
     def stretches(self) -> list[slice]:
@@ -66,9 +96,10 @@ class Recording:
         """When each frame starts, and the last ends (frames + 1,); None without a frame rate."""
         if self.fps is None:
             return None
-        if self.times is None:
-            return np.arange(len(self.values) + 1) / self.fps
-        return np.append(self.times, self.times[-1] + 1 / self.fps)
+        if self.times is not None:
+            return np.append(self.times, self.times[-1] + 1 / self.fps)
+        ticks = np.arange(len(self.values)) if self.ticks is None else self.ticks
+        return np.append(ticks, ticks[-1] + 1) / self.fps
 
     def take_out(self, names: Iterable[str]) -> None:
         """Move columns from the features to `set_aside`."""

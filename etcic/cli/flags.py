@@ -21,6 +21,9 @@ _READING = [
     click.option(
         "--ignore", multiple=True, metavar="NAME", help="A column to leave out, or a pattern."
     ),
+    click.option(
+        "--keep", multiple=True, metavar="NAME", help="A column that is a feature as it is."
+    ),
     click.option("--missing", type=float, help="A number that stands for a gap, such as -999."),
     click.option(
         "--min-confidence",
@@ -34,7 +37,9 @@ _READING = [
         help="For video: follow the subject, or describe the whole frame.  [default: auto]",
     ),
     click.option("--time-axis", type=int, help="The axis of a bare array that runs over frames."),
-    click.option("--encoding", default="utf-8-sig", help="Of a text file.  [default: UTF-8]"),
+    click.option(
+        "--encoding", help="Of a text file.  [default: UTF-8, or as its byte-order mark says]"
+    ),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if unclear."),
 ]
 

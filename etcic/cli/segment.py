@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.option("--bout", type=float, metavar="SECONDS", help="About how long an action lasts.")
 @click.option("--out", type=PATH, default="etcic_results", show_default=True, help="A folder.")
 @click.option("--fps", type=float, metavar="HZ", help="The frame rate, in place of the file's.")
+@click.option("--join", is_flag=True, help="FILES are sensors of one session: join them by clock.")
 @click.option("--fill", is_flag=True, help="Also write the data with its gaps filled.")
 @click.option(
     "--truth",

@@ -2,38 +2,29 @@
 
 import csv
 import re
-import warnings
-from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from etcic.errors import InputError
-from etcic.io.blocks import (
-    BLANK,
-    NEWLINE,
-    Stream,
-    count_of,
-    line_blocks,
-    parse_in_parts,
-    single_spaced,
-)
-from etcic.io.guards import parsing
+from etcic.io.guards import check_size, parsing
 from etcic.io.options import ReadOptions
+from etcic.io.table import Table
 from etcic.io.text import read_text
-from etcic.recording import Recording, distinct
+from etcic.recording import distinct
 from etcic.skeleton import Joint, Skeleton, rotation
 
 _FRAME_START = re.compile(r"^[ \t]*(\d+)[ \t]*$", re.M)
+_INSIDE_FRAME = re.compile(r"\n(?![ \t]*\d+[ \t]*$)", re.M)
 _ROOT_CHANNELS = ["tx", "ty", "tz", "rx", "ry", "rz"]
-_LONGEST_NAME = 256  # checking a line costs as much as the longest name
 _UNEVEN = "is cut short, or its frames list different bones; export it again in full"
 
 Channels = dict[str, list[str]]  # bone -> the names of its values
 
 
-def read_amc(path: Path, options: ReadOptions) -> Recording:
+def read_amc(path: Path, options: ReadOptions) -> Table:
     """Read joint angles. With an ASF file beside it, `skeleton.positions(values)` draws them.
 
     Columns are named by bone and number, so that they do not depend on the ASF file.
@@ -62,32 +53,39 @@ def read_amc(path: Path, options: ReadOptions) -> Recording:
             elif channel in _ROOT_CHANNELS[3:]:
                 joint.turns.insert(0, ("xyz".index(channel[1]), column))
     skeleton = Skeleton(joints, full_turn)
-    return Recording(values, distinct(columns), kind="skeleton", skeleton=skeleton, notes=notes)
+    return Table.typed(
+        values[:, 1:],
+        distinct(columns),
+        "skeleton",
+        skeleton=skeleton,
+        notes=notes,
+        numbers=values[:, 0],
+    )
 
 
 def _frames(text: str, start: int) -> tuple[np.ndarray, dict[str, int]]:
-    """All values, and how many each bone has. `start` is where the first frame's number is."""
+    """Each frame's number and values, and how many each bone has. Frames begin at `start`."""
     if text.find("#", start) >= 0:
         text, start = re.sub(r"#.*", "", text[start:]), 0
     counts = _bones(text, start)
-    # A row is the frame's number, then each bone's name and values. If a bone has too many or too
-    # few, a name or an empty cell falls among the numbers.
-    is_number = [True, *(i >= 0 for count in counts.values() for i in range(-1, count))]
-
-    def parse(begin: int, end: int) -> pd.DataFrame:
-        return pd.read_csv(
-            Stream(_frame_per_line(line_blocks(text, begin, end), counts)),
-            sep=" ",
+    # As one line, a frame is its number, then each bone's name and values.
+    lines = _INSIDE_FRAME.sub(" ", text[start:]).encode(errors="replace")
+    places = np.cumsum([1, *(1 + count for count in counts.values())]).tolist()
+    check_size((lines.count(b"\n"), places[-1]))
+    bones = dict(zip(places, counts, strict=False))
+    kinds = {i: "category" if i in bones else float for i in range(places[-1])}
+    with parsing("AMC", (ValueError,)):
+        table = pd.read_csv(
+            BytesIO(lines),
+            sep=r"\s+",
             header=None,
-            usecols=np.flatnonzero(is_number),
+            dtype=kinds,
             na_filter=False,
             quoting=csv.QUOTE_NONE,
         )
-
-    with parsing("AMC", (ValueError,)), warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # text fails in `to_numpy`
-        table = parse_in_parts(parse, text, (start, len(text)), _FRAME_START)
-        return table.to_numpy(float, copy=True)[:, 1:], counts
+    if any((table[place] != bone).any() for place, bone in bones.items()):
+        raise InputError(_UNEVEN)
+    return table.drop(columns=list(bones)).to_numpy(float), counts
 
 
 def _bones(text: str, start: int) -> dict[str, int]:
@@ -98,37 +96,7 @@ def _bones(text: str, start: int) -> dict[str, int]:
     counts = {bone[0]: len(bone) - 1 for bone in bones}
     if not bones or len(counts) < len(bones) or not all(counts.values()):
         raise InputError(f"frame {number[0]} does not list each bone once, with values; mend it")
-    if max(map(len, counts)) > _LONGEST_NAME:
-        raise InputError(f"has a bone's name of over {_LONGEST_NAME} characters; shorten it")
     return counts
-
-
-def _frame_per_line(blocks: Iterator[bytes], counts: dict[str, int]) -> Iterator[bytes]:
-    """The frames without the line ends inside them, so that pandas can parse them."""
-    openings = np.array([b"\n", *(f"\n{bone} ".encode() for bone in counts)])
-    n_lines, n_blanks, period = 0, 0, len(openings)
-    for block in map(single_spaced, blocks):
-        data = np.frombuffer(block, np.uint8).copy()
-        starts = np.flatnonzero(data == NEWLINE)
-        if not _open_with(block, starts, np.roll(openings, -n_lines)):
-            raise InputError(_UNEVEN)
-        data[starts] = BLANK
-        data[starts[-n_lines % period :: period]] = NEWLINE
-        n_lines += len(starts)
-        n_blanks += count_of(block, " ")
-        yield data.tobytes()
-    if n_lines % period or n_blanks != n_lines // period * sum(counts.values()):
-        raise InputError(_UNEVEN)
-
-
-def _open_with(block: bytes, starts: np.ndarray, openings: np.ndarray) -> bool:
-    """Whether the text at `starts` begins with each of `openings` in turn, round and round."""
-    # Item i of `ahead` is the bytes from offset i on.
-    ahead = np.ndarray(len(block), openings.dtype, block + bytes(openings.itemsize), strides=1)
-    rounds = len(starts) // len(openings) + 1
-    found = ahead[starts].view(np.uint8)
-    wanted = np.frombuffer(openings.tobytes() * rounds, np.uint8, len(found))
-    return not ((found != wanted) & (wanted != 0)).any()
 
 
 def _find_asf(path: Path) -> Path | None:

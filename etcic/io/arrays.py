@@ -4,30 +4,49 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from etcic.errors import InputError
 from etcic.io.guards import check_size
 from etcic.io.options import ReadOptions
-from etcic.io.roles import apply_confidence, role, set_counter_aside, set_unnamed_labels_aside
-from etcic.recording import Recording, point_columns
+from etcic.io.roles import suggested_role
+from etcic.io.table import Table
+from etcic.recording import point_columns
 
 _FEWEST_FRAMES = 10
-_RATE_NAMES = {"fps", "fs", "freq", "frequency", "rate", "frame_rate", "framerate", "sampling_rate"}
+RATE_NAMES = {
+    "fps",
+    "fs",
+    "freq",
+    "frequency",
+    "rate",
+    "frame_rate",
+    "framerate",
+    "sampling_rate",
+    "sample_rate",
+}
 
 
-def choose_array(entries: Mapping[str, Any], options: ReadOptions) -> Recording:
+def choose_array(entries: Mapping[str, Any], options: ReadOptions) -> Table:
     """The selected or only recording among a file's arrays, which are keyed by "path/name".
 
     Entries need a `shape` and a `dtype`; only the chosen one and its neighbours are loaded.
     """
-    arrays = {name: entry for name, entry in entries.items() if entry.dtype.kind in "biuf"}
+    arrays = {
+        k: entry for k, entry in entries.items() if entry.dtype.kind in "biuf" or entry.dtype.names
+    }
     sized = [name for name, array in arrays.items() if 0 not in array.shape and array.shape]
     offered = [name for name in sized if max(arrays[name].shape) >= _FEWEST_FRAMES] or sized
     offered = [name for name in offered if not _is_companion(name, arrays[name])] or offered
     if not offered:
         raise InputError("holds no array of real numbers; save one of frames by features")
-    name = options.select if options.select in sized else options.choose(offered, "arrays")
-    assert name is not None
+    has_columns = any(e.dtype.names or _is_companion(name, e) for name, e in entries.items())
+    if options.select in sized:
+        name = options.select
+    else:  # with one array, the choice may be of an individual in it
+        name = (
+            offered[0] if len(offered) == 1 and has_columns else options.choose(offered, "arrays")
+        )
     array = load(arrays[name])
 
     folder = name[: name.rfind("/") + 1]
@@ -37,13 +56,27 @@ def choose_array(entries: Mapping[str, Any], options: ReadOptions) -> Recording:
         for key, entry in beside.items()
         if folder + key != name and _is_companion(key, entry) and entry.size in array.shape
     }
-    recording = from_array(array, options, [len(vector) for vector in companions.values()])
-    recording.name = name
-    recording.set_aside |= {k: v for k, v in companions.items() if len(v) == len(recording.values)}
+    table = from_array(array, options, [len(vector) for vector in companions.values()])
+    for key, vector in companions.items():
+        if len(vector) == len(table.data) and key not in table.data:
+            table.data[key] = as_column(vector)
+            table.companions.append(key)
+    table.name = name if options.select == name else None
+    table.part = name
     for key, entry in beside.items():
-        if key.lower() in _RATE_NAMES and entry.size == 1 and entry.dtype.kind in "iuf":
-            recording.fps = float(load(entry).item())
-    return recording
+        if key.lower() in RATE_NAMES and entry.size == 1 and entry.dtype.kind in "iuf":
+            table.fps = float(load(entry).item())
+    return table
+
+
+def as_column(vector: np.ndarray) -> np.ndarray:
+    """A stored vector as pandas takes it: in this machine's byte order, and bytes as text."""
+    if vector.dtype.kind in "iufbMm":
+        return vector.astype(vector.dtype.newbyteorder("="))
+    cells = [
+        cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell) for cell in vector
+    ]
+    return np.array(cells, object)
 
 
 def load(entry: Any) -> np.ndarray:
@@ -52,13 +85,13 @@ def load(entry: Any) -> np.ndarray:
     return np.asarray(entry)
 
 
-def from_array(
-    array: np.ndarray, options: ReadOptions, lengths: list[int] | None = None
-) -> Recording:
-    """A recording from a vector, a matrix, or an array of frames, points and coordinates.
+def from_array(array: np.ndarray, options: ReadOptions, lengths: list[int] | None = None) -> Table:
+    """A table from a vector, a matrix, or an array of frames, points and coordinates.
 
     `lengths` are those of any label or time vectors that come with it.
     """
+    if array.ndim == 1 and (fields := [f for f in array.dtype.names or () if array[f].ndim == 1]):
+        return Table(pd.DataFrame({field: as_column(array[field]) for field in fields}))
     if array.dtype.kind not in "biuf" or array.size == 0 or array.ndim == 0:
         raise InputError(f"holds {array.dtype} of shape {array.shape}; save frames by features")
     with np.errstate(all="ignore"):
@@ -74,31 +107,23 @@ def from_array(
     if array.ndim > 3:
         raise InputError(f"has shape {array.shape}; save one individual, as frames by features")
 
-    values = np.ascontiguousarray(array.reshape(len(array), -1))
+    values = array.reshape(len(array), -1)
     if array.ndim == 3 and array.shape[2] <= 3:
-        points = [f"point{i + 1}" for i in range(array.shape[1])]
-        recording = Recording(values, point_columns(points, _axis_names(array)), notes=notes)
-        apply_confidence(recording, options.min_confidence)
-        return recording
-    recording = Recording(values, [f"column_{i + 1}" for i in range(values.shape[1])], notes=notes)
-    if options.time_axis is None:  # saying where time is also says to take the array as it is
-        set_counter_aside(recording)
-        set_unnamed_labels_aside(recording)
-    return recording
+        axes = "xyz"[: array.shape[2]]
+        columns = point_columns((f"point{i + 1}" for i in range(array.shape[1])), axes)
+    else:
+        columns = [f"column_{i + 1}" for i in range(values.shape[1])]
+    data = pd.DataFrame(values, columns=columns, copy=False)
+    return Table(
+        data, is_named=False, notes=notes, point_size=array.shape[2] if array.ndim == 3 else 0
+    )
 
 
 def _is_companion(name: str, entry: Any) -> bool:
     """Whether this is a vector of labels or times, which goes with a recording."""
     leaf = name.rpartition("/")[2]
-    return entry.size in entry.shape and (role(leaf) is not None or "label" in leaf.lower())
-
-
-def _axis_names(points: np.ndarray) -> list[str]:
-    """Pose trackers write a confidence in [0, 1] after pixel coordinates."""
-    third, is_large = points[..., 2:], (abs(points[..., :2]) > 20).any()
-    if third.size and is_large and not ((third < 0) | (third > 1)).any() and (third > 0).any():
-        return ["x", "y", "confidence"]
-    return ["x", "y", "z"][: points.shape[2]]
+    is_vector = entry.size in entry.shape and not entry.dtype.names
+    return is_vector and (suggested_role(leaf) is not None or "label" in leaf.lower())
 
 
 def _time_axis(array: np.ndarray, lengths: list[int]) -> int:

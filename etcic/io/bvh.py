@@ -6,16 +6,18 @@ from pathlib import Path
 import numpy as np
 
 from etcic.errors import InputError
+from etcic.io.body import Body
 from etcic.io.guards import parsing
 from etcic.io.options import ReadOptions
+from etcic.io.table import Table
 from etcic.io.text import Sheet, read_text
-from etcic.recording import Recording, distinct
+from etcic.recording import distinct
 from etcic.skeleton import Joint, Skeleton
 
 _MOTION = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d{1,18})\s+Frame\s+Time\s*:\s*(\S+)", re.I)
 
 
-def read_bvh(path: Path, options: ReadOptions) -> Recording:
+def read_bvh(path: Path, options: ReadOptions) -> Table:
     """Read the channels, in the order of the hierarchy."""
     text = read_text(path, options)
     motion = _MOTION.search(text)
@@ -26,14 +28,14 @@ def read_bvh(path: Path, options: ReadOptions) -> Recording:
         frame_time = float(motion[2].replace(",", "."))
         fps = 1 / frame_time
     sheet = Sheet(text, decimal="," if "," in motion[2] else ".")
-    values = sheet.numbers(sheet.body(motion.end(), len(columns)), motion.end())
+    values = Body(sheet, motion.end(), len(columns)).numbers()
     if len(values) != int(motion[1]):
         raise InputError(
             f"claims {motion[1]} frames but holds {len(values)}; export it again, or mend Frames"
         )
     # Frame Time is rounded: 0.033333 means 30 Hz.
     fps = float(np.round(fps) if abs(np.round(fps) - fps) < 5e-4 * fps else fps)
-    return Recording(values, distinct(columns), fps, kind="skeleton", skeleton=Skeleton(joints))
+    return Table.typed(values, distinct(columns), "skeleton", fps=fps, skeleton=Skeleton(joints))
 
 
 def _hierarchy(text: str) -> tuple[list[Joint], list[str]]:

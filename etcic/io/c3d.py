@@ -12,9 +12,9 @@ import numpy as np
 
 from etcic.errors import InputError
 from etcic.io.guards import check_size, parsing
-from etcic.io.markers import from_markers
 from etcic.io.options import ReadOptions
-from etcic.recording import Recording
+from etcic.io.table import Table
+from etcic.recording import point_columns
 
 _BLOCK = 512
 _INTEL, _DEC, _MIPS = 84, 85, 86
@@ -40,7 +40,7 @@ class _Bytes:
         return halves[:, ::-1].copy().view("<f4")[:, 0] / 4
 
 
-def read_c3d(path: Path, options: ReadOptions) -> Recording:
+def read_c3d(path: Path, options: ReadOptions) -> Table:
     """Read the markers; analog channels and computed angles or forces are skipped."""
     data = path.read_bytes()
     with parsing("C3D", (ValueError, LookupError, OverflowError)), np.errstate(all="ignore"):
@@ -59,13 +59,19 @@ def read_c3d(path: Path, options: ReadOptions) -> Recording:
     computed = {name for kind in _COMPUTED for name in parameters.get(f"POINT:{kind}", [])}
     kept = [i for i in range(values.shape[1]) if labels[i] not in computed]
     values = values[:, kept].reshape(len(values), 3 * len(kept))
-    return from_markers(values, [labels[i] for i in kept], fps, options)
+    table = Table.typed(values, point_columns(labels[i] for i in kept), "points", fps=fps)
+    table.numbers = np.arange(len(values), dtype=float) + file.integers(6, 1)[0]
+    table.units = dict.fromkeys(table.columns, "".join(map(str, parameters.get("POINT:UNITS", []))))
+    return table
 
 
 def _parameters(file: _Bytes, offset: int) -> dict[str, Any]:
     """Every "GROUP:NAME", as a list of strings or a flat array."""
     groups, entries = {}, []
-    while True:
+    # Some writers leave a link in the last parameter that points past them all.
+    data_start = (int(file.integers(16, 1)[0]) - 1) * _BLOCK
+    end = min(data_start if data_start > offset else len(file.data), len(file.data))
+    while offset + 2 <= end:
         length, group = map(int, file.integers(offset, 2, "i1"))
         if length == 0:
             break
@@ -106,8 +112,12 @@ def _points(file: _Bytes, parameters: dict[str, Any]) -> np.ndarray:
     if n_points == 0:
         raise InputError("has no markers; export its analog channels as CSV")
     words = 4 * n_points + n_analog
-    held = (len(file.data) - start) // (words * (4 if scale < 0 else 2))
-    n_frames = last - first + 1 if last < 65535 else _long_count(parameters, held)
+    frame_size = words * (4 if scale < 0 else 2)
+    held = (len(file.data) - start) // frame_size
+    unpadded = held - _padding(file.data, start, held, frame_size)
+    n_frames = last - first + 1 if last < 65535 else _long_count(parameters, unpadded)
+    if unpadded < n_frames == held:  # some writers count the padding in
+        n_frames = unpadded
     if not 0 <= n_frames <= held:
         raise InputError(f"claims {n_frames} frames but holds {max(held, 0)}; export it again")
     check_size((n_frames, n_points, 3))
@@ -118,6 +128,13 @@ def _points(file: _Bytes, parameters: dict[str, Any]) -> np.ndarray:
     values = points[..., :3].astype(float) * (1 if scale < 0 else scale)
     values[points[..., 3] < 0] = np.nan
     return values
+
+
+def _padding(data: bytes, start: int, held: int, frame_size: int) -> int:
+    """How many of the `held` frames are only the zeros that fill the last block."""
+    tail = data[-_BLOCK:] if len(data) % _BLOCK == 0 else b""
+    zeros_start = len(data) - len(tail) + len(tail.rstrip(b"\0"))
+    return max(held - -(-(zeros_start - start) // frame_size), 0)
 
 
 def _long_count(parameters: dict[str, Any], held: int) -> int:

@@ -1,58 +1,69 @@
-"""The frame rate and times that a table's time column gives."""
+"""What a column of stamps or frame numbers counts in."""
+
+from datetime import UTC, datetime
 
 import numpy as np
 import pandas as pd
 
-from etcic.io.roles import role, words
-from etcic.recording import Recording
+from etcic.io.dates import DAY, Moments, read_moments, unwrap
+from etcic.io.table import is_numeric
+from etcic.points import words
 
-LONGEST_STEP = 2.5  # usual steps; a longer one is a pause, or frames that were dropped
 _SECONDS_PER = {
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1.0),
     **dict.fromkeys(("ms", "msec", "millis", "millisecond", "milliseconds"), 1e-3),
-    "us": 1e-6,
-    "ns": 1e-9,
-    "min": 60.0,
+    **dict.fromkeys(("us", "µs", "μs", "usec", "micros", "microsecond", "microseconds"), 1e-6),
+    **dict.fromkeys(("ns", "nsec", "nanos", "nanosecond", "nanoseconds"), 1e-9),
+    **dict.fromkeys(("min", "mins", "minute", "minutes"), 60.0),
+    "fine": 1e-6,  # Xsens's SampleTimeFine
 }
+_UNIX_YEARS = (9e8, 2.6e9)  # seconds, from 1998 to 2052
+_UNIX_EPOCH, _SPREADSHEET_EPOCH = datetime(1970, 1, 1, tzinfo=UTC), datetime(1899, 12, 30)
 
 
-def set_clock(recording: Recording) -> None:
-    """Set `fps` and `times` from the first time column whose unit is known."""
-    for name, column in recording.set_aside.items():
-        seconds = _seconds(name, column) if role(name) == "time" and len(column) > 1 else None
-        if seconds is None:
-            continue
-        known = np.flatnonzero(np.isfinite(seconds))
-        steps = np.diff(seconds[known]) / np.diff(known)
-        if (steps < 0).any():
-            recording.notes.append(f"{name} runs backwards; rows are taken in the file's order")
-        if (steps < 0).any() or not steps.any():
-            continue
-        if (usual := np.median(steps)) > 0:  # else the clock is coarser than the frames
-            is_jump = steps >= LONGEST_STEP * usual
-            if is_jump.any():
-                recording.notes.append(
-                    f"jumps in {name}: {is_jump.sum()}, the first after frame "
-                    f"{known[is_jump.argmax()]}; no frames are added for them"
-                )
-            steps = steps[~is_jump]
-            recording.times = seconds - seconds[0] if len(known) == len(seconds) else None
-        recording.fps = float(f"{1 / steps.mean():.5g}")
-        recording.notes.append(f"the frame rate comes from {name}")
-        return
+def read_clock(
+    name: str, column: pd.Series, may_be_seconds: bool, dates: pd.Series | None
+) -> Moments | None:
+    """A column's seconds; None if its unit is unknown.
+
+    `may_be_seconds` allows for a bare number to be seconds if its steps are below 1, as no other
+    unit puts frames a small fraction apart.
+    """
+    if not is_numeric(column):
+        return read_moments(column, dates)
+    values = without_wraps(column.to_numpy(float))
+    seen = values[np.isfinite(values)]
+    rises = np.diff(seen)[np.diff(seen) > 0]
+    if len(rises) == 0:
+        return None
+    first, step, own = np.median(seen[:5]), np.median(rises), words(name).split()
+    unit = next((_SECONDS_PER[word] for word in own if word in _SECONDS_PER), None)
+    is_epoch = bool({"epoch", "unix", "utc", "posix"}.intersection(own))
+    for scale in [unit] if unit else [1, 1e-3, 1e-6, 1e-9]:
+        # A device's own ticks can be as large, but would then put its frames far apart.
+        is_unix = _UNIX_YEARS[0] < first * scale < _UNIX_YEARS[1] and "fine" not in own
+        if is_unix and (unit or is_epoch or step * scale <= 1):
+            return Moments(values * scale, _UNIX_EPOCH)
+    if unit is None and 25_000 < first < 60_000 and step < 1 and ("date" in own or step < 2e-4):
+        return Moments((values * DAY).round(5), _SPREADSHEET_EPOCH)
+    if unit is None and not (may_be_seconds and step < 1):
+        return None
+    seconds = values * (unit or 1)
+    return Moments(unwrap(seconds, DAY) if DAY - 60 < np.nanmax(seconds) <= DAY else seconds)
 
 
-def _seconds(name: str, column: np.ndarray) -> np.ndarray | None:
-    if column.dtype.kind == "f":
-        units = [_SECONDS_PER[word] for word in words(name).split() if word in _SECONDS_PER]
-        # Without a unit, only seconds put frames a small fraction apart.
-        is_fractional = 0 < np.median(np.diff(np.nan_to_num(column))) < 1
-        is_days = "date" in words(name) or 25_000 < column[0] < 60_000  # a spreadsheet's dates
-        return column * units[0] if units else column if is_fractional and not is_days else None
-    cells = pd.Series(column, dtype=str)
-    if cells[:1].str.fullmatch(r"\d+:\d\d:\d\d(?:\.\d+)?").all():
-        elapsed = pd.to_timedelta(cells, errors="coerce")
-    else:  # only ISO dates are unambiguous
-        moments = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
-        elapsed = moments - moments.min()
-    return elapsed.dt.total_seconds().to_numpy()
+def without_wraps(values: np.ndarray) -> np.ndarray:
+    """Counts that overflow a register, or run minutes and seconds together, as plain counts."""
+    seen = values[np.isfinite(values)]
+    steps = np.diff(seen)
+    if not (steps > 0).any() or (seen != seen.round()).any() or seen.min() < 0:
+        return values
+    usual, period = np.median(steps[steps > 0]), 2.0 ** np.ceil(np.log2(seen.max() + 1))
+    if (steps < 0).any() and period >= 16 and np.median(steps[steps < 0] + period) < 1.5 * usual:
+        return unwrap(values, period)
+    # In stamps such as 5759968, 5800000, a minute has 60,000 of its 100,000 numbers.
+    turns_minute = np.diff(seen // 100_000) == 1
+    is_run_together = turns_minute.any() and (seen % 100_000 < 60_000).all()
+    if is_run_together and abs(np.median(steps[turns_minute]) - 40_000) < 10 * usual < 40_000:
+        return values - values // 100_000 * 40_000
+    return values

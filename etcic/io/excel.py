@@ -11,11 +11,11 @@ from etcic.errors import InputError
 from etcic.io.delimited import read_sheet
 from etcic.io.guards import MAX_BYTES, parsing
 from etcic.io.options import ChoiceError, ReadOptions
+from etcic.io.table import Table
 from etcic.io.text import NUMBER, Sheet
-from etcic.recording import Recording
 
 
-def read_excel(path: Path, options: ReadOptions) -> Recording:
+def read_excel(path: Path, options: ReadOptions) -> Table:
     """Read the selected sheet, or the only one that holds a table."""
     with parsing("an Excel workbook"), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # about styles
@@ -41,7 +41,7 @@ def _has_numbers(cells: pd.DataFrame) -> bool:
     return any(NUMBER.fullmatch(str(cell)) for cell in cells.to_numpy().flat)
 
 
-def _read_cells(cells: pd.DataFrame, options: ReadOptions) -> Recording:
+def _read_cells(cells: pd.DataFrame, options: ReadOptions) -> Table:
     cells = cells.loc[:, cells.ne("").any().cummax()]  # the table may start at B2
     text = cells.to_csv(header=False, index=False, lineterminator="\n")
     return read_sheet(Sheet(text, ",", options.decimal or "."), options)

@@ -7,31 +7,47 @@ import h5py
 import numpy as np
 
 from etcic.errors import InputError
-from etcic.io.arrays import choose_array, load
-from etcic.io.clock import set_clock
+from etcic.io.arrays import RATE_NAMES, choose_array, load
 from etcic.io.guards import parsing
 from etcic.io.options import ReadOptions
 from etcic.io.pandas_store import read_frame
-from etcic.io.roles import CUTOFF_NOTE
-from etcic.recording import Recording, distinct, point_columns
+from etcic.io.table import Table
+from etcic.recording import distinct, point_columns
 
 
-def read_hdf5(path: Path, options: ReadOptions) -> Recording:
+def read_hdf5(path: Path, options: ReadOptions) -> Table:
     """Read whichever layout the file has."""
     with parsing("an HDF5 file"), h5py.File(path) as file:
         entries = datasets(file)
         if {"tracks", "node_names"} <= entries.keys():
             return _read_sleap(entries, options)
         groups = {name.rpartition("/")[0] for name in entries} - {""}
-        if frames := sorted(name for name in groups if "pandas_type" in file[name].attrs):
+        kinds = {name: str(file[name].attrs.get("pandas_type", "")) for name in sorted(groups)}
+        if frames := [name for name, kind in kinds.items() if "frame" in kind]:
+            if file.visititems_links(lambda _, link: isinstance(link, h5py.ExternalLink) or None):
+                raise InputError("keeps part of its tables in other files; save it as one file")
             return read_frame(file, frames, options)
-        recording = choose_array({k: v for k, v in entries.items() if v.shape is not None}, options)
-        for holder in (file[recording.name], file):
-            if recording.fps is None and np.size(rate := holder.attrs.get("fps", [])) == 1:
-                recording.fps = float(np.ravel(rate)[0])
-    if recording.fps is None:
-        set_clock(recording)
-    return recording
+        table = choose_array({k: v for k, v in entries.items() if v.shape is not None}, options)
+        array = file[table.part]
+        for holder in (array, array.parent, file):
+            for key in holder.attrs:
+                if (
+                    table.fps is None
+                    and key.lower() in RATE_NAMES
+                    and np.size(holder.attrs[key]) == 1
+                ):
+                    table.fps = float(np.ravel(holder.attrs[key])[0])
+        return table
+
+
+def _check_filters(name: str, dataset: h5py.Dataset) -> None:
+    settings = dataset.id.get_create_plist()
+    for code, _, _, title in map(settings.get_filter, range(settings.get_nfilters())):
+        if not h5py.h5z.filter_avail(code):
+            raise InputError(
+                f"has {name} compressed with {title.decode(errors='replace')[:20] or code}, which "
+                "h5py cannot unpack; save it with gzip (zlib) or no compression"
+            )
 
 
 def datasets(file: h5py.File) -> dict[str, h5py.Dataset]:
@@ -44,13 +60,14 @@ def datasets(file: h5py.File) -> dict[str, h5py.Dataset]:
                 raise InputError(f"keeps {name} in other files; save it as one file")
             if (item.size or 0) > 10**6 and item.id.get_storage_size() == 0:
                 raise InputError(f"claims shape {item.shape} for {name} but holds none of it")
+            _check_filters(name, item)
             found[name] = item
 
     file.visititems(visit)
     return found
 
 
-def _read_sleap(entries: dict[str, h5py.Dataset], options: ReadOptions) -> Recording:
+def _read_sleap(entries: dict[str, h5py.Dataset], options: ReadOptions) -> Table:
     tracks = _in_order(entries["tracks"], ["track", "xy", "node", "frame"])
     nodes = [name.decode().strip() for name in load(entries["node_names"])]
     names = [name.decode() for name in load(entries.get("track_names", np.array([])))]
@@ -62,14 +79,12 @@ def _read_sleap(entries: dict[str, h5py.Dataset], options: ReadOptions) -> Recor
     if name is None:
         nodes = [f"{animal}:{node}" for animal in names for node in nodes]
     points = np.concatenate(tracks[chosen], axis=1).T.astype(float, order="C")
-    notes = []
-    if options.min_confidence is not None:
-        notes.append(CUTOFF_NOTE.format(options.min_confidence))
+    axes = list("xyz"[: points.shape[2]])
+    if options.min_confidence is not None:  # SLEAP marks its own gaps, so only if asked
         scores = _in_order(entries["point_scores"], ["track", "node", "frame"])
-        points[(np.concatenate(scores[chosen]) < options.min_confidence).T] = np.nan
-    columns = point_columns(nodes, "xyz"[: points.shape[2]])
-    values = points.reshape(len(points), len(columns))
-    return Recording(values, columns, kind="points", name=name, notes=notes)
+        points, axes = np.dstack([points, np.concatenate(scores[chosen]).T]), [*axes, "score"]
+    columns = point_columns(nodes, axes)
+    return Table.typed(points.reshape(len(points), len(columns)), columns, "points", name=name)
 
 
 def _in_order(dataset: h5py.Dataset, axes: list[str]) -> np.ndarray:

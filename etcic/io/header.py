@@ -2,25 +2,36 @@
 
 import re
 from itertools import zip_longest
+from typing import NamedTuple
 
 from etcic.errors import InputError
 from etcic.io.text import GAPS, NUMBER, Row, Sheet
 
 _COMMENT = re.compile(r"(?:#(?!N/A|[A-Z/0]+[!?])|%|//) *")  # a spreadsheet's #REF! is a bad cell
+_STAMP = re.compile(r"frame|time|sub frame", re.I)
 _UNIT = re.compile(
     r"[(\[].*[)\]]|(?:[mcuµnk]?(?:m|s|g|v|n|t|hz|pa)|sec|seconds?|deg|degrees?|°|rad|px|pixels?"
-    r"|%|frames?|nm|nmm|units?)(?:/\S+)?",
+    r"|%|frames?|nm|nmm|(?:no_)?units?|\w+[²³]|bpm|dps|local_flux)(?:/\S+)?",
     re.I,
 )
 
 
-def find_header(sheet: Sheet) -> tuple[list[str] | None, int, int]:
-    """The column names (None without a header), their number, and the offset of the first frame.
+class Header(NamedTuple):
+    """Column names (None without a header), their number, where the frames start, and units."""
+
+    names: list[str] | None
+    width: int
+    start: int
+    units: tuple[str, ...] = ()
+
+
+def find_header(sheet: Sheet, start: int = 0) -> Header:
+    """The header of the table that follows an offset.
 
     A header is a row with words above columns of numbers. Titles may stand above it, and a row
     of units below it.
     """
-    sample = sheet.head()
+    sample = sheet.head(start)
     rows = [row for row in sample if not _COMMENT.match(row.cells[0])]
     if not any(NUMBER.fullmatch(cell) for row in rows for cell in row.cells):
         if len(sample) < 2 or not any(cell.lower() in GAPS for cell in sample[-1].cells):
@@ -39,19 +50,19 @@ def find_header(sheet: Sheet) -> tuple[list[str] | None, int, int]:
     while headers and _is_title(headers[-1], late[-1], width):
         headers.pop()
     if headers:
-        names = _fit_names(_names([row.cells for row in headers]), late, width)
-        return names, len(names), _past_dashes(headers[-1].end, sample)
+        spelt, units = _names([row.cells for row in headers])
+        names = _fit_names(spelt, late, width)
+        units = units if names[:1] == spelt[:1] else []
+        return Header(names, len(names), _past_dashes(headers[-1].end, sample), tuple(units))
     width = max(width, *map(len, late))
     titles = [
         row.end
         for row in sample[: sample.index(first)]
         if row not in rows or (_is_word(row.cells[0]) and _filled_width(row.cells) < width)
     ]
-    return (
-        None,
-        width,
-        next(row.start for row in sample if row.start >= titles[-1]) if titles else 0,
-    )
+    if titles:
+        start = next(row.start for row in sample if row.start >= titles[-1])
+    return Header(None, width, start)
 
 
 def join_levels(groups: list[str], names: list[str]) -> list[str]:
@@ -123,18 +134,32 @@ def _uncomment(row: Row) -> Row:
     return row._replace(cells=[first, *row.cells[1:]])
 
 
-def _names(headers: list[list[str]]) -> list[str]:
-    """One name per column, from the rows of words above the first frame."""
+def _names(headers: list[list[str]]) -> tuple[list[str], list[str]]:
+    """A name for each column and any units, from the rows of words above the first frame."""
     units: list[str] = []
-    if len(headers) > 1 and all(_UNIT.fullmatch(cell) for cell in headers[-1] if _is_word(cell)):
+    if len(headers) > 1 and _is_units(headers[-1]):
         *headers, units = headers
-    names = headers[-1]
+    *levels, names = headers
+    # "nose,,,ear,," above "x,y,z,x,y,z". A frame or time in front stands under the rows' titles.
+    lead = next((i for i, name in enumerate(names) if not _STAMP.match(name)), 0)
+    for level in reversed(levels):
+        joined = names[:lead] + join_levels(level[lead:], names[lead:])
+        if "ID" not in level[:2] and _repeats(joined) < _repeats(names):
+            names = joined
+    units = [re.sub(r"^[(\[](.*)[)\]]$", r"\1", unit) for unit in units[: len(names)]]
+    is_timed = re.compile(r"[munµ]?s|sec|seconds?|min", re.I).fullmatch
+    pairs = zip_longest(names, units, fillvalue="")
+    return [f"{name} ({unit})" if is_timed(unit) else name for name, unit in pairs], units
+
+
+def _is_units(cells: list[str]) -> bool:
+    is_unit = [bool(_UNIT.fullmatch(cell)) for cell in cells if _is_word(cell)]
+    return sum(is_unit) >= 0.7 * len(is_unit)
+
+
+def _repeats(names: list[str]) -> int:
     named = list(filter(None, names))
-    if len(headers) > 1 and len(set(named)) < len(named):  # "nose,,,ear,," above "x,y,z,x,y,z"
-        names = join_levels(headers[-2], names)
-    pairs = zip_longest(names, units[: len(names)], fillvalue="")
-    is_timed = re.compile(r"[(\[]?(?:[mun]?s|sec|seconds?|min)[)\]]?", re.I).fullmatch
-    return [f"{name} ({unit.strip('()[]')})" if is_timed(unit) else name for name, unit in pairs]
+    return len(named) - len(set(named))
 
 
 def _fit_names(names: list[str], late: list[list[str]], width: int) -> list[str]:

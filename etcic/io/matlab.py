@@ -13,12 +13,12 @@ from pymatreader import read_mat
 from etcic.io.arrays import choose_array
 from etcic.io.guards import check_size, parsing
 from etcic.io.hdf5 import datasets
-from etcic.io.markers import from_markers
 from etcic.io.options import ReadOptions
-from etcic.recording import Recording
+from etcic.io.table import Table
+from etcic.recording import point_columns
 
 
-def read_matlab(path: Path, options: ReadOptions) -> Recording:
+def read_matlab(path: Path, options: ReadOptions) -> Table:
     """Read the selected or only array; one in a struct is named "struct/field"."""
     with parsing("a MATLAB file"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about the classes that we skip anyway
@@ -49,11 +49,11 @@ def _arrays(value: Any, name: str) -> Iterator[tuple[str, np.ndarray]]:
         yield name, np.asarray(value)
 
 
-def _toolbox_recording(arrays: dict[str, np.ndarray], name: str, options: ReadOptions) -> Recording:
-    recording = choose_array(arrays, replace(options, select=f"{name}/data", time_axis=0))
+def _toolbox_recording(arrays: dict[str, np.ndarray], name: str, options: ReadOptions) -> Table:
+    table = choose_array(arrays, replace(options, select=f"{name}/data", time_axis=0))
+    values = table.floats([column for column in table.columns if column not in table.companions])
     markers = list(map(str, arrays.get(f"{name}/markerName", [])))
     is_derivative = np.any(arrays.get(f"{name}/timederOrder", 0))
-    if 3 * len(markers) == recording.values.shape[1] and not is_derivative:
-        unselected = replace(options, select=None)
-        recording = from_markers(recording.values, markers, recording.fps, unselected)
-    return replace(recording, name=name)
+    if 3 * len(markers) == values.shape[1] and not is_derivative:
+        return Table.typed(values, point_columns(markers), "points", fps=table.fps, name=name)
+    return replace(table, name=name)

@@ -10,13 +10,12 @@ from numpy.lib import format as npy_format
 
 from etcic.errors import InputError
 from etcic.io.arrays import choose_array, from_array
-from etcic.io.clock import set_clock
 from etcic.io.guards import check_size, parsing
 from etcic.io.options import ReadOptions
-from etcic.recording import Recording
+from etcic.io.table import Table
 
 
-def read_npy(path: Path, options: ReadOptions) -> Recording:
+def read_npy(path: Path, options: ReadOptions) -> Table:
     """Read an array, or one of an archive's."""
     with parsing("a NumPy file"):
         if path.suffix.lower() == ".npy" or not is_zipfile(path):
@@ -33,10 +32,7 @@ def read_npy(path: Path, options: ReadOptions) -> Recording:
                 with archive.open(member) as packed:
                     if (array := _load(packed, member.file_size)) is not None:
                         arrays[member.filename.removesuffix(".npy")] = array
-    recording = choose_array(arrays, options)
-    if recording.fps is None:
-        set_clock(recording)
-    return recording
+    return choose_array(arrays, options)
 
 
 def _load(stream: IO[bytes], size: int) -> np.ndarray | None:

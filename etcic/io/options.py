@@ -24,17 +24,36 @@ class ReadOptions:
     missing: float | None = None
     min_confidence: float | None = None
     time_axis: int | None = None
-    encoding: str = "utf-8-sig"
+    encoding: str | None = None
     decimal: str | None = None
     social: bool = False
+    keep: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        if isinstance(self.ignore, str):
-            object.__setattr__(self, "ignore", [self.ignore])
+        for name in ("ignore", "keep"):
+            given = getattr(self, name) or ()
+            object.__setattr__(
+                self, name, [given] if isinstance(given, str) else list(map(str, given))
+            )
+        if self.min_confidence is not None and not self.min_confidence >= 0:
+            raise InputError("`min_confidence` must be 0 or more")
+
+    def keeps(self, column: str) -> bool:
+        """Whether the user said that this column is a feature, as it is."""
+        return _matches(column, self.keep)
 
     def ignores(self, column: str) -> bool:
-        """Whether the user said that this column is not a feature."""
-        return any(column == pattern or fnmatchcase(column, pattern) for pattern in self.ignore)
+        """Whether the user said that this column is to play no part."""
+        return _matches(column, self.ignore) and not self.keeps(column)
+
+    def check_names(self, columns: Sequence[str]) -> None:
+        """Refuse a name or pattern to ignore or keep that fits none of `columns`."""
+        for verb, patterns in (("ignore", self.ignore), ("keep", self.keep)):
+            for pattern in patterns:
+                if not any(_matches(name, [pattern]) for name in columns):
+                    raise InputError(
+                        f"has no column {pattern!r} to {verb} among {listing(columns)}"
+                    )
 
     def choose(self, names: Sequence[str], what: str) -> str:
         """The selected one of `names`, or the only one. `what` is their plural noun."""
@@ -44,3 +63,7 @@ class ReadOptions:
             return names[0]
         problem = f"has no {self.select!r} among its" if self.select else f"holds {len(names)}"
         raise ChoiceError(f"{problem} {what}: {listing(names)}; choose with `select=NAME`", names)
+
+
+def _matches(column: str, patterns: Sequence[str]) -> bool:
+    return any(column == pattern or fnmatchcase(column, pattern) for pattern in patterns)

@@ -1,49 +1,81 @@
-"""TRC marker files, as Motion Analysis and OpenSim write them."""
+"""TRC marker files, as Motion Analysis, OpenSim and many a lab's own script write them."""
 
+import re
 from pathlib import Path
 
+import numpy as np
+
 from etcic.errors import InputError
+from etcic.io.body import Body
 from etcic.io.guards import parsing
-from etcic.io.markers import from_markers
 from etcic.io.options import ReadOptions
-from etcic.io.text import Row, Sheet, read_text
-from etcic.recording import Recording
+from etcic.io.table import Table
+from etcic.io.text import NUMBER, SPACES, Row, Sheet, read_text
+from etcic.recording import point_columns
 
 
-def read_trc(path: Path, options: ReadOptions) -> Recording:
+def read_trc(path: Path, options: ReadOptions) -> Table:
     """Read a TRC file."""
     sheet = Sheet.sniff(read_text(path, options), options)
-    if sheet.separator == " " or not is_trc(sheet.head(count=40)):
-        raise InputError("lacks TRC's tab-separated DataRate line; export it again")
+    if not is_trc(sheet.head(count=40)):
+        raise InputError("lacks TRC's DataRate line; export it again")
     return parse_trc(sheet, options)
 
 
 def is_trc(head: list[Row]) -> bool:
     """Whether these first rows hold TRC's header."""
-    return any("DataRate" in row.cells and "NumMarkers" in row.cells for row in head)
+    return any({"DataRate", "NumMarkers"} <= set(_words(row)) for row in head)
 
 
-def parse_trc(sheet: Sheet, options: ReadOptions) -> Recording:
+def parse_trc(sheet: Sheet, options: ReadOptions) -> Table:
     """Short rows are padded and surplus cells ignored, as OpenSim does."""
     head = sheet.head(count=45)
     first = next(i for i, row in enumerate(head) if is_trc([row]))
-    with parsing("TRC", (ValueError, KeyError)):
+    with parsing("TRC", (ValueError, LookupError)):
         keys, entries, names, axes = head[first : first + 4]
-        facts = dict(zip(keys.cells, entries.cells, strict=False))
+        facts = dict(zip(_words(keys), _words(entries), strict=False))
         fps = float(facts["DataRate"].replace(",", "."))
-        n_frames, n_markers = int(facts["NumFrames"]), int(facts["NumMarkers"])
-    markers = list(filter(None, names.cells[2:]))
-    if len(markers) != n_markers or axes.cells[0]:
-        raise InputError(
-            f"claims {n_markers} markers but names {len(markers)}, or lacks the X1 Y1 Z1 line; "
-            "mend its header"
+        n_frames, n_markers = (
+            int(re.sub(r"[.,]0*$", "", facts[k])) for k in ("NumFrames", "NumMarkers")
         )
-    width = 2 + 3 * n_markers
-    values = sheet.numbered_rows(axes.end, width, ragged=True)
+    # A name may hold spaces where tabs part the names.
+    tabbed = [cell.strip() for cell in re.split(r"\t", sheet.text[names.start : names.end])]
+    spellings = [list(filter(None, cells))[2:] for cells in (names.cells, tabbed, _words(names))]
+    markers = next((each for each in spellings if len(each) == n_markers), None)
+    if markers is None:
+        raise InputError(
+            f"claims {n_markers} markers but names {len(spellings[0])}; mend its header"
+        )
+    start = axes.start if NUMBER.fullmatch(_words(axes)[0]) else axes.end
+    values = _values(sheet, start, 2 + 3 * n_markers)
+    columns = point_columns(markers)
+    table = Table.typed(values[:, 2:], columns, "points", fps=fps)
+    table.numbers, table.seconds = values[:, 0], values[:, 1]
+    table.units = dict.fromkeys(columns, facts.get("Units", ""))
     if len(values) != n_frames:
-        raise InputError(
-            f"claims {n_frames} frames but holds {len(values)}; export it again, or mend NumFrames"
-        )
-    if 0 < sheet.text[sheet.text.rfind("\n") :].count(sheet.separator) < width - 1:
+        table.notes.append(f"NumFrames claims {n_frames} frames, but it holds {len(values)}")
+    return table
+
+
+def _words(row: Row) -> list[str]:
+    return " ".join(row.cells).split()
+
+
+def _values(sheet: Sheet, start: int, width: int) -> np.ndarray:
+    sample = sheet.head(start)
+    if sheet.separator == SPACES and any(
+        "\t" in sheet.text[r.start : r.end].strip() for r in sample
+    ):
+        sheet = Sheet(sheet.text, "\t", sheet.decimal)
+        sample = sheet.head(start)
+    if sheet.separator == SPACES or any(" " in cell for row in sample for cell in row.cells):
+        # Spaces cannot show an empty cell, so every row must be whole.
+        return Body(Sheet(sheet.text, SPACES, sheet.decimal), start, width).numbered()
+    used = sorted({i for row in sample for i, cell in enumerate(row.cells) if cell})
+    # Doubled tabs leave columns that are always empty, but not in a marker's threes.
+    is_spaced = len(used) == width and (np.diff([-1, *used]) - 1).max() in (1, 2)
+    columns = used if is_spaced else list(range(width))
+    last_line = sheet.text[sheet.text.rfind("\n") :]
+    if last_line.strip() and last_line.count(sheet.separator) < columns[-1]:
         raise InputError("is cut short in its last frame; export it again")
-    return from_markers(values[:, 2:], markers, fps, options)
+    return Body(sheet, start, columns[-1] + 1).numbered(columns, ragged=True)

@@ -7,8 +7,9 @@ import numpy as np
 from etcic.errors import InputError, listing
 from etcic.io.guards import MAX_BYTES, parsing
 from etcic.io.options import ReadOptions
-from etcic.io.roles import role, words
+from etcic.io.roles import Role, suggested_role
 from etcic.io.text import Sheet, read_text
+from etcic.points import words
 from etcic.recording import Recording
 
 _MOST_LABELS = 200  # more are measurements
@@ -31,9 +32,13 @@ def read_truth(source: str, recording: Recording, options: ReadOptions) -> np.nd
                 labels = np.load(path, mmap_mode="r").ravel()
         else:
             labels = _from_text(read_text(path, options), recording)
+        n_rows = _count_rows(recording)
+        if len(labels) == n_rows < len(recording.values):
+            per_row, labels = labels.astype(str), np.full(len(recording.values), "", object)
+            labels[recording.source_rows] = per_row
         if len(labels) != len(recording.values):
             raise InputError(
-                f"has {len(labels)} labels for {len(recording.values)} frames; give one per frame, "
+                f"has {len(labels)} labels for {n_rows} frames; give one per frame, "
                 "or a table of start_frame, end_frame and label"
             )
         text = labels.astype(str)
@@ -47,13 +52,17 @@ def read_truth(source: str, recording: Recording, options: ReadOptions) -> np.nd
     return text
 
 
+def _count_rows(recording: Recording) -> int:
+    return len(recording.values if recording.rows is None else recording.rows)
+
+
 def _from_text(text: str, recording: Recording) -> np.ndarray:
     text = text.strip("\n")
     separator = next((mark for mark in "\t;," if mark in text.partition("\n")[0]), None)
-    n_frames = len(recording.values)
+    n_frames = _count_rows(recording)
     if separator is None:
         lines = [line.strip(' "') for line in text.split("\n")]
-        has_header = role(lines[0]) == "label" or (
+        has_header = suggested_role(lines[0]) is Role.LABEL or (
             len(lines) == n_frames + 1 and lines[0] not in lines[1:]
         )
         return np.array(lines[has_header:])
@@ -61,7 +70,7 @@ def _from_text(text: str, recording: Recording) -> np.ndarray:
     if len({len(row) for row in rows}) != 1:
         raise InputError("has rows of different lengths; mend them")
     table, header = np.array(rows), [words(cell) for cell in rows[0]]
-    named = [i for i, name in enumerate(header) if role(name) == "label"]
+    named = [i for i, name in enumerate(header) if suggested_role(name) is Role.LABEL]
     column = named[0] if named else -1
     for unit in (" frame", " time", ""):
         if {f"start{unit}", f"end{unit}"} <= set(header):
@@ -82,13 +91,16 @@ def _from_spans(
     if in_seconds:
         if (edges := recording.edges) is None:
             raise InputError("is in seconds, but the frame rate is unknown; give `fps`")
-        spans = np.searchsorted((edges[:-1] + edges[1:]) / 2, spans)
+        middles = edges[:-1] + np.minimum(np.diff(edges), 1 / (recording.fps or 1)) / 2
+        spans = recording.frame_numbers[np.searchsorted(middles, spans)]
+    numbers = recording.frame_numbers
     labels = np.full(len(recording.values), "", dtype=names.dtype)
     for (start, end), name in zip(spans, names, strict=True):
-        if not 0 <= start <= end <= len(labels) or (labels[start:end] != "").any():
+        frames = slice(*np.searchsorted(numbers, [start, end]))
+        if not 0 <= start <= end <= numbers[-1] or (labels[frames] != "").any():
             raise InputError(
                 f"has a segment, frames {start} to {end}, that overlaps another or lies outside "
-                f"the {len(labels)} frames; count from 0, with the end exclusive"
+                f"the {numbers[-1]} frames; count from 0, with the end exclusive"
             )
-        labels[start:end] = name
+        labels[frames] = name
     return labels

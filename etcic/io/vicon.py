@@ -1,15 +1,15 @@
 """Vicon's CSV export: sections, each with its own rate and five header rows."""
 
 import re
-from dataclasses import replace
 from itertools import islice
 
 from etcic.errors import InputError
+from etcic.io.body import Body
 from etcic.io.header import join_levels
-from etcic.io.markers import from_markers
 from etcic.io.options import ReadOptions
+from etcic.io.table import Table
 from etcic.io.text import NUMBER, Row, Sheet
-from etcic.recording import Recording, distinct
+from etcic.recording import distinct, point_columns
 
 _SECTION = re.compile(r'\n[ "]*(Trajectories|Model Outputs|Devices|Joints|Segments)\W*?(?=\n)')
 
@@ -22,7 +22,7 @@ def is_vicon(head: list[Row]) -> bool:
     )
 
 
-def read_vicon(sheet: Sheet, options: ReadOptions) -> Recording:
+def read_vicon(sheet: Sheet, options: ReadOptions) -> Table:
     """Read the trajectories, unless another section is selected."""
     text = sheet.text
     first = _SECTION.match("\n" + text[: text.find("\n") + 1])  # no newline precedes this line
@@ -41,17 +41,19 @@ def read_vicon(sheet: Sheet, options: ReadOptions) -> Recording:
         raise InputError(f"lacks the rate, names, axes or units of its {name}; export it again")
     fps = float(header[1].cells[0].replace(",", ".").replace("\u2212", "-"))
     owners, axes = header[2].cells[2:], list(filter(None, header[3].cells[2:]))
-    values = sheet.numbered_rows(header[4].end, 2 + len(axes), stops[position])[:, 2:]
+    rows = Body(sheet, header[4].end, 2 + len(axes), stops[position]).numbered()
 
-    if marks[position][1] != "Trajectories":
+    if marks[position][1] == "Trajectories":
+        markers = owners[: len(axes) : 3]
+        if [axis.upper() for axis in axes] != ["X", "Y", "Z"] * len(markers) or not all(markers):
+            raise InputError("does not have X, Y and Z for each marker; export positions only")
+        table = Table.typed(rows[:, 2:], point_columns(markers), "points", fps=fps)
+    else:
         columns = distinct(join_levels(owners[: len(axes)], axes))
-        return Recording(values, columns, fps, kind="signals", name=name)
-    markers = owners[: len(axes) : 3]
-    if [axis.upper() for axis in axes] != ["X", "Y", "Z"] * len(markers) or not all(markers):
-        raise InputError("does not have X, Y and Z for each marker; export positions only")
-    recording = from_markers(
-        values, markers, fps, options if by_default else replace(options, select=None)
-    )
+        table = Table.typed(rows[:, 2:], columns, "signals", fps=fps)
+    table.numbers = None if (rows[:, 1] > 0).any() else rows[:, 0]  # devices have sub frames
+    table.units = dict(zip(table.columns, header[4].cells[2:], strict=False))
+    table.name = None if by_default else name
     if others := [other for other in names if other != name]:
-        recording.notes.append(f"`select` reads its other sections: {', '.join(others)}")
-    return recording if by_default else replace(recording, name=name)
+        table.notes.append(f"`select` reads its other sections: {', '.join(others)}")
+    return table

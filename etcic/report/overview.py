@@ -70,11 +70,24 @@ def _draw_timeline(result: Result, panels: list[Axes]) -> None:
     confidence.fill_between(np.r_[starts, n_frames], np.r_[lowest, 0], step="post", color="0.6")
     confidence.set(ylim=(0, 1.05), yticks=[0, 0.5, 1], yticklabels=["0", "confidence", "1"])
     confidence.set(xlim=(0, n_frames), xlabel="frame")
+    breaks = result.recording.breaks
+    for axes in panels:
+        axes.vlines(
+            breaks, 0, 1, "crimson", "dashed", linewidth=1.2, transform=axes.get_xaxis_transform()
+        )
+    if len(breaks):
+        ribbon.set_title("dashed: a pause or a new trial", loc="right", color="crimson", size=9)
+    if (numbers := result.recording.numbers) is not None:
+        places = np.linspace(0, n_frames, 9).astype(int)
+        confidence.set_xticks(places, list(map(str, numbers[places])))
     if (seconds := result.recording.edges) is not None:
         ticks = confidence.xaxis.get_major_locator().tick_values(0, seconds[-1])
-        ticks = [tick for tick in ticks if 0 <= tick <= seconds[-1]]
+        ticks = [tick for tick in ticks if seconds[0] <= tick <= seconds[-1]]
         places = np.interp(ticks, seconds, np.arange(n_frames + 1))
-        confidence.set_xticks(places, [f"{tick:g}" for tick in ticks])
+        if len(breaks):  # round times would crowd into the pauses, which take no room
+            places = np.linspace(0, n_frames, 9).astype(int)
+            ticks = seconds[places].round(1)
+        confidence.set_xticks(places, [f"{tick:.10g}" for tick in ticks])
         confidence.set_xlabel("seconds")
 
 

@@ -1,12 +1,13 @@
 """A result as tables."""
 
 import re
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
 
-from etcic.io.clock import LONGEST_STEP
-from etcic.labels import equal_blocks, segments
+from etcic.io.dates import shifted
+from etcic.labels import boundaries, equal_blocks
 from etcic.recording import Recording
 from etcic.result import Result
 from etcic.spreadsheet import as_text
@@ -15,28 +16,57 @@ _SIGNED_NUMBER = re.compile(r"[-+][\d.]+(?:[eE][-+]?\d+)?")
 
 
 def frame_table(result: Result) -> pd.DataFrame:
-    """One row per frame. `time` is NaN without a frame rate."""
-    edges = result.recording.edges
+    """One row per row of the source. `time` is NaN without a frame rate."""
+    recording = result.recording
+    edges = recording.edges
     table = {
-        "frame": np.arange(len(result.labels)),
+        "frame": recording.frame_numbers[:-1],
         "time": np.nan if edges is None else edges[:-1].round(6),
         "state": result.labels,
         "confidence": result.confidence.astype(float).round(4),
-        "observed": np.isfinite(result.recording.values).mean(axis=1).round(4),
+        "observed": np.isfinite(recording.values).mean(axis=1).round(4),
+        **recording.locators,
     }
-    return pd.DataFrame(table)
+    return pd.DataFrame(table).iloc[recording.source_rows].reset_index(drop=True)
 
 
 def segment_table(result: Result) -> pd.DataFrame:
-    """One row per run of a state. `end_frame` is exclusive."""
-    starts, ends, states = segments(result.labels).T
-    table = {"recording": result.name, "state": states, "start_frame": starts, "end_frame": ends}
-    if result.recording.fps:
-        first, last = _segment_times(result)
+    """One row per run of a state within a stretch. `end_frame` is exclusive."""
+    recording = result.recording
+    cuts = np.union1d(boundaries(result.labels), recording.breaks).astype(int)
+    starts, ends = np.r_[0, cuts], np.r_[cuts, len(result.labels)]
+    # A pause belongs to neither segment beside it.
+    is_paused = np.isin(ends, recording.breaks)
+    numbers = recording.frame_numbers
+    last_numbers = np.minimum(numbers[ends - 1] + numbers[-1] - numbers[-2], numbers[ends])
+    table = {
+        "recording": result.name,
+        "state": result.labels[starts],
+        "start_frame": numbers[starts],
+        "end_frame": np.where(is_paused, last_numbers, numbers[ends]),
+    }
+    if recording.fps and (edges := recording.edges) is not None:
+        last_times = np.minimum(edges[ends - 1] + 1 / recording.fps, edges[ends])
+        first, last = edges[starts], np.where(is_paused, last_times, edges[ends])
         table["start_time"], table["end_time"] = first.round(6), last.round(6)
         table["duration"] = (last - first).round(6)
     table["confidence"] = (np.add.reduceat(result.confidence, starts) / (ends - starts)).round(4)
+    table |= {name: column[starts] for name, column in recording.locators.items()}
+    if recording.fps and recording.start is not None:
+        for side in ("start", "end"):
+            table[f"{side}_time_of_day"] = [
+                _time_of_day(recording, s) for s in table[f"{side}_time"]
+            ]
     return pd.DataFrame(table)
+
+
+def for_spreadsheet(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with no text, in a cell or a name, that a spreadsheet would run."""
+    texts = [name for name, column in table.items() if column.dtype.kind not in "iufbMm"]
+    table = table.copy(deep=False)
+    for name in texts:
+        table[name] = pd.Series(list(map(_as_cell, table[name])), table.index, object)
+    return table.rename(columns=as_text)
 
 
 def state_table(result: Result) -> pd.DataFrame:
@@ -57,11 +87,13 @@ def label_track(result: Result) -> str:
 
 
 def filled_table(recording: Recording, filled: np.ndarray) -> pd.DataFrame:
-    """The completed features, then the columns that were set aside, safe for a spreadsheet."""
-    others = recording.set_aside | recording.verbatim
-    extras = pd.DataFrame({name: _as_cells(column) for name, column in others.items()})
-    table = pd.concat([pd.DataFrame(filled, columns=recording.columns), extras], axis=1)
-    return table.rename(columns=as_text)
+    """For each row of the source, the completed features and then the columns set aside."""
+    rows = recording.source_rows
+    numbers = {name: column[rows] for name, column in recording.set_aside.items()}
+    extras = pd.DataFrame(numbers).convert_dtypes(convert_string=False)
+    for name, column in recording.verbatim.items():
+        extras[name] = pd.Series(column[rows], dtype=object)
+    return pd.concat([pd.DataFrame(filled[rows], columns=recording.columns), extras], axis=1)
 
 
 def scores_of(result: Result) -> dict[str, float]:
@@ -76,20 +108,13 @@ def scores_of(result: Result) -> dict[str, float]:
     return {**scores(codes, result.labels[is_labelled]), "equal_blocks_accuracy": control}
 
 
-def _segment_times(result: Result) -> tuple[np.ndarray, np.ndarray]:
-    """When each segment starts and ends. A pause in the clock between two belongs to neither."""
-    seconds, fps = result.recording.edges, result.recording.fps
-    assert seconds is not None and fps is not None
-    starts, ends, _ = segments(result.labels).T
-    is_paused = seconds[ends] - seconds[ends - 1] >= LONGEST_STEP / fps
-    return seconds[starts], np.where(is_paused, seconds[ends - 1] + 1 / fps, seconds[ends])
+def _time_of_day(recording: Recording, seconds: float) -> str:
+    """ISO 8601, with the date and the offset from UTC where the source gives them."""
+    moment = shifted(recording.start, round(seconds, 6) + 0.0005)  # as `isoformat` cuts
+    if isinstance(moment, datetime):
+        return moment.isoformat(" ", "milliseconds")
+    return "" if moment is None else moment.isoformat("milliseconds")
 
 
-def _as_cells(column: np.ndarray) -> pd.Series:
-    if column.dtype.kind not in "OU":
-        return pd.Series(column).convert_dtypes()
-    cells = [
-        as_text(cell) if isinstance(cell, str) and not _SIGNED_NUMBER.fullmatch(cell) else cell
-        for cell in column
-    ]
-    return pd.Series(cells, dtype=object)
+def _as_cell(cell: object) -> object:
+    return as_text(cell) if isinstance(cell, str) and not _SIGNED_NUMBER.fullmatch(cell) else cell

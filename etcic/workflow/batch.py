@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,14 @@ from etcic.errors import InputError, listing
 from etcic.points import find_points, subject_of
 from etcic.video import view_of
 from etcic.workflow.failures import NothingLeftError, OnError, attempt
-from etcic.workflow.inputs import Input, as_list, attach_truth, files_among, read_inputs
+from etcic.workflow.inputs import (
+    Input,
+    as_list,
+    attach_truth,
+    files_among,
+    join_inputs,
+    read_inputs,
+)
 from etcic.workflow.model import Model, check_alike, check_target, choose_leader
 from etcic.workflow.outputs import check_writable, is_among, names_for
 from etcic.workflow.request import FitOptions, check_positive
@@ -24,6 +30,7 @@ def segment(
     fps: float | None = None,
     *,
     social: bool = False,
+    join: bool = False,
     model: str | Path | Model | None = None,
     raw: bool = False,
     up: str | None = None,
@@ -50,6 +57,8 @@ def segment(
         The frame rate, in place of the recordings' own.
     social : bool
         Take the animals or subjects of a file as one recording, with columns "animal:part_x".
+    join : bool
+        Make one recording of them all, by their clocks: they are sensors of one session.
     model : path or Model, optional
         Apply a saved model, or an earlier result's, instead of fitting one.
     raw : bool
@@ -72,12 +81,12 @@ def segment(
         Given the `InputError` of each recording that fails, which is then left out. By default
         the first failure is raised.
     **reading
-        The other keywords of `etcic.read`, such as `ignore` and `min_confidence`.
+        The other keywords of `etcic.read`, such as `ignore`, `keep` and `min_confidence`.
     """
     options = FitOptions(states, bout, social, raw, up, rescale)
     check_positive("fps", fps)
     sources, truths = as_list(recordings), as_list(truth)
-    _check_sources(sources, truths)
+    _check_sources(sources, truths, join)
     protected = files_among([*sources, *truths, reading.get("mask"), model])
     _check_targets(out, save_model, protected)
     if model is not None:
@@ -87,7 +96,11 @@ def segment(
     if model and not reading.get("view"):
         reading["view"] = view_of(model.normaliser.columns or model.estimator.n_features_in_)
 
-    read_all = partial(_read_all, sources, truths, as_list(select), fps)
+    def read_all(reading: dict[str, Any], on_error: OnError) -> list[Input]:
+        # Without one of its sensors, a joined recording would be another.
+        items = _read_all(sources, as_list(select), fps, reading, None if join else on_error)
+        return _prepare([join_inputs(items)] if join else items, truths, reading, on_error)
+
     items = read_all(reading, on_error)
     if model is None:
         if _views(items) == {"subject", "frame"}:  # only the whole picture suits them all
@@ -107,12 +120,14 @@ def segment(
     return result
 
 
-def _check_sources(sources: list[Any], truths: list[Any]) -> None:
+def _check_sources(sources: list[Any], truths: list[Any], join: bool) -> None:
     if not sources:
         raise InputError("there is no recording; give a path, a DataFrame or an array")
     if any(isinstance(source, list | tuple | int | float) for source in sources):
         raise InputError("a list holds recordings, not rows; make one array of the rows")
-    if len(truths) not in (0, 1, len(sources)) or len(files_among(truths)) < len(truths):
+    if len(truths) not in (0, 1, 1 if join else len(sources)) or len(files_among(truths)) < len(
+        truths
+    ):
         raise InputError("give `truth` once, or once for each file, as a column's or file's name")
 
 
@@ -128,26 +143,34 @@ def _check_targets(out: str | Path | None, model: str | Path | None, inputs: lis
 
 def _read_all(
     sources: list[Any],
-    truths: list[Any],
     select: list[str],
     fps: float | None,
     reading: dict[str, Any],
     on_error: OnError,
 ) -> list[Input]:
-    items = []
-    for i, source in enumerate(sources):
-        for item in read_inputs(source, i + 1, select, reading, on_error):
-            with attempt(item, on_error):
-                if fps:
-                    item.recording.fps, item.recording.times = float(fps), None
-                if truths:
-                    attach_truth(
-                        item, truths[i % len(truths)], reading.get("encoding", "utf-8-sig")
-                    )
-                if reading["social"]:
-                    _check_social(item)
-                items.append(item)
-    return _some(items)
+    items = [
+        item
+        for number, source in enumerate(sources, 1)
+        for item in read_inputs(source, number, select, reading, on_error)
+    ]
+    if fps:
+        for item in items:
+            item.recording.fps, item.recording.times = float(fps), None
+    return items
+
+
+def _prepare(
+    items: list[Input], truths: list[Any], reading: dict[str, Any], on_error: OnError
+) -> list[Input]:
+    ready = []
+    for item in items:
+        with attempt(item, on_error):
+            if truths:
+                attach_truth(item, truths[(item.number - 1) % len(truths)], reading.get("encoding"))
+            if reading["social"]:
+                _check_social(item)
+            ready.append(item)
+    return _some(ready)
 
 
 def _views(items: list[Input]) -> set[str]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from etcic.errors import InputError
 from etcic.io import read
+from etcic.io.joining import join
 from etcic.io.memory import as_recording
 from etcic.io.options import ChoiceError, ReadOptions
 from etcic.io.truth import read_truth
@@ -21,8 +22,9 @@ from etcic.workflow.failures import OnError, attempt
 
 @dataclass
 class Input:
-    """A recording, what messages call its source, and the user's labels for it."""
+    """A recording, its source's number and title, and the user's labels for it."""
 
+    number: int
     title: str
     selected: str | None
     recording: Recording
@@ -55,12 +57,13 @@ def read_inputs(
 
     def load(name: str | None) -> Input:
         if isinstance(source, str | PathLike):
-            return Input(title, name, read(title, name, **reading, progress=sys.stderr.isatty()))
+            recording = read(title, name, **reading, progress=sys.stderr.isatty())
+            return Input(number, title, name, recording)
         options = {key: value for key, value in reading.items() if key != "view"}
         if options.pop("mask", None) is not None:
             raise InputError("is not a video file; leave out `mask`")
         recording = as_recording(source, ReadOptions(name, **options))
-        return Input(title, recording.name, recording)
+        return Input(number, title, recording.name, recording)
 
     found: dict[str | None, Input] = {}
     patterns: Sequence[str | None] = select
@@ -80,7 +83,22 @@ def read_inputs(
     return list(found.values())
 
 
-def attach_truth(item: Input, source: str | Path, encoding: str) -> None:
+def join_inputs(items: list[Input]) -> Input:
+    """The inputs as one, which is named after the first."""
+    if len(items) < 2:
+        raise InputError("`join` needs two or more recordings; leave it out")
+    recording = join([item.recording for item in items], list(map(str, items)))
+    recording.source = items[0].recording.source
+    # Its results must not be taken for those of the first alone, or of it with other files.
+    sources = [item.recording.source for item in items]
+    recording.name = " + ".join(
+        f"{source.resolve() if source else item.title}{item.selected or ''}"
+        for source, item in zip(sources, items, strict=True)
+    )
+    return Input(1, items[0].title, "joined", recording)
+
+
+def attach_truth(item: Input, source: str | Path, encoding: str | None) -> None:
     """Read the user's labels from a column or a file."""
     if item.recording.skeleton is None:
         item.recording.take_out([str(source)])  # the model must not see the labels

@@ -10,7 +10,6 @@ import pandas as pd
 
 from etcic.report import tables
 from etcic.result import Result
-from etcic.spreadsheet import as_text
 from etcic.workflow.failures import OnError, attempt
 from etcic.workflow.model import Model
 from etcic.workflow.outputs import Writers, check_writable, claim_name, write_all
@@ -48,7 +47,7 @@ class Segmentation:
     @property
     def labels(self) -> list[np.ndarray]:
         """For each recording, the state of each of its rows."""
-        return [result.labels for result in self.results]
+        return [result.labels[result.recording.source_rows] for result in self.results]
 
     @property
     def frames(self) -> pd.DataFrame:
@@ -72,7 +71,10 @@ class Segmentation:
     def filled(self) -> list[pd.DataFrame]:
         """For each recording, its features with the gaps filled."""
         return [
-            pd.DataFrame(self.model.fill(result), columns=result.recording.columns)
+            pd.DataFrame(
+                self.model.fill(result)[result.recording.source_rows],
+                columns=result.recording.columns,
+            )
             for result in self.results
         ]
 
@@ -111,10 +113,12 @@ class Segmentation:
     def _writers(self, result: Result) -> Writers:
         from etcic.report.overview import draw_result  # Matplotlib is slow to import
 
-        runs = tables.segment_table(result).assign(recording=as_text(result.name))
+        def csv(table: pd.DataFrame) -> Callable[[Path], None]:
+            return lambda path: tables.for_spreadsheet(table).to_csv(path, index=False)
+
         writers: Writers = {
-            ".frames.csv": lambda path: tables.frame_table(result).to_csv(path, index=False),
-            ".segments.csv": lambda path: runs.to_csv(path, index=False),
+            ".frames.csv": csv(tables.frame_table(result)),
+            ".segments.csv": csv(tables.segment_table(result)),
             ".png": lambda path: draw_result(result, self.model.portray, path),
         }
         if result.recording.fps:
@@ -123,5 +127,5 @@ class Segmentation:
             )
         if self.fill:
             filled = tables.filled_table(result.recording, self.model.fill(result))
-            writers[".filled.csv"] = lambda path: filled.to_csv(path, index=False)
+            writers[".filled.csv"] = csv(filled)
         return writers

@@ -1,5 +1,6 @@
 """A small file of our own in each format, and the values that it holds."""
 
+import json
 import pickle
 import struct
 
@@ -169,7 +170,56 @@ def write_hdf5(path):
         file.attrs["fps"] = 50
 
 
+def write_openpose(folder, frames):
+    """`frames` holds, for each frame, a list of people's (points, 3)."""
+    folder.mkdir()
+    for i, people in enumerate(frames):
+        content = {"people": [{"pose_keypoints_2d": np.ravel(each).tolist()} for each in people]}
+        (folder / f"a_{i:012}_keypoints.json").write_text(json.dumps(content))
+    return folder
+
+
+def coco():
+    return json.dumps(
+        [{"image_id": f"{i}.jpg", "keypoints": p.ravel().tolist()} for i, p in enumerate(PERSON)]
+    )
+
+
+def qualisys(has_names=False):
+    header = "NO_OF_FRAMES\t12\nFREQUENCY\t50\nANALOG_FREQUENCY\t1000\nDATA_INCLUDED\t3D\n"
+    header += "\t".join(["MARKER_NAMES", *MARKERS]) + "\nTRAJECTORY_TYPES" + "\tMeasured" * 3 + "\n"
+    if not has_names:
+        return header + rows(np.nan_to_num(GAPPY), "\t")
+    header += "\t".join(["Frame", "Time", *(f"{m} {axis}" for m in MARKERS for axis in "XYZ")])
+    return header + "\n" + rows(np.nan_to_num(GAPPY), "\t", lambda i: [i + 1, i / 50])
+
+
+def motive():
+    return (
+        "Format Version,1.23,Capture Frame Rate,100,Export Frame Rate,50,Length Units,Meters\n\n"
+        f",Type{',Marker' * 9}\n,Name{''.join(f',{name}' * 3 for name in MARKERS)}\n"
+        f",ID{',1:A' * 3}{',1:B' * 3}{',1:C' * 3}\n,{',Position' * 9}\n"
+        f"Frame,Time (Seconds){',X,Y,Z' * 3}\n"
+    ) + rows(GAPPY, before=lambda i: [i, i / 50])
+
+
+def dated_csv():
+    header = "Start Time 23:59:59\nSample Rate: 50 Hz\nwhen," + ",".join("abcdefghi") + "\n"
+    stamps = pd.date_range("2024-03-05 23:59:59.9", periods=FRAMES, freq="20ms")
+    return header + rows(GAPPY, before=lambda i: [f"{stamps[i]:%d/%m/%Y %H:%M:%S.%f}"])
+
+
+def long_csv():
+    body = rows(GAPPY.reshape(-1, 3), before=lambda i: [i // 3, i // 3 / 50, MARKERS[i % 3]])
+    return "frame,time,keypoint,x,y,z\n" + body
+
+
+def opensim():
+    return "Coordinates\nnRows=12\ninDegrees=yes\nendheader\n" + plain_csv(FULL).replace(",", "\t")
+
+
 FLAT = GAPPY[:, [0, 1, 3, 4, 6, 7]]
+PERSON = np.nan_to_num(np.dstack([FLAT.reshape(-1, 3, 2), 0.9 + 0 * FLAT[:, ::2]]))
 # File name -> how to write it, its values and its frame rate.
 SAMPLES = {
     "plain.csv": (lambda path: path.write_text(plain_csv()), GAPPY, 50),
@@ -188,7 +238,21 @@ SAMPLES = {
     "dlc.csv": (lambda path: path.write_text(deeplabcut_csv()), FLAT, None),
     "dlc.h5": (lambda path: write_pandas_table(path, *deeplabcut_table()), FLAT, None),
     "sleap.h5": (write_sleap, FLAT, None),
+    "coco.json": (lambda path: path.write_text(coco()), FLAT, None),
+    "ik.mot": (lambda path: path.write_text(opensim()), FULL, 50),
+    "qualisys.tsv": (lambda path: path.write_text(qualisys()), GAPPY, 50),
+    "named.tsv": (lambda path: path.write_text(qualisys(has_names=True)), GAPPY, 50),
+    "motive.csv": (lambda path: path.write_text(motive()), GAPPY, 50),
+    "dated.csv": (lambda path: path.write_text(dated_csv()), GAPPY, 50),
+    "long.csv": (lambda path: path.write_text(long_csv()), GAPPY, 50),
 }
+
+
+def waves(n=200, columns=("a", "b", "c")):
+    """Smooth signals, as a table with nothing but features."""
+    phases = np.arange(n)[:, None] / 7 + np.arange(len(columns))
+    noise = np.random.default_rng(0).normal(0, 0.02, phases.shape)
+    return pd.DataFrame((np.sin(phases) + noise).round(4), columns=list(columns))
 
 
 def write_sample(folder, name):

@@ -13,6 +13,7 @@ from tests.io import samples
 from tests.io.samples import FULL, SAMPLES, write_sample
 
 OUR_PARSERS = ["plain.csv", "dlc.csv", "vicon.csv", "walk.trc", "walk.bvh", "walk.amc", "walk.c3d"]
+OUR_PARSERS += ["coco.json", "ik.mot", "qualisys.tsv", "motive.csv", "dated.csv", "long.csv"]
 
 
 def refusal(path, **options):
@@ -51,7 +52,6 @@ def test_no_usable_values(tmp_path):
 
 def test_headers_that_claim_too_much(tmp_path):
     (tmp_path / "a.bvh").write_text(samples.bvh().replace("Frames: 12", f"Frames: {10**12}"))
-    (tmp_path / "a.trc").write_text(samples.trc().replace("   12", str(10**12)))
     (tmp_path / "b.trc").write_text(samples.trc().replace("\t3\tmm", f"\t{10**12}\tmm"))
     (tmp_path / "a.c3d").write_bytes(
         samples.c3d().replace(b"\x01\x00\x0c\x00", b"\x01\x00\xf0\xff")
@@ -66,6 +66,9 @@ def test_headers_that_claim_too_much(tmp_path):
 
 
 def test_the_size_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("etcic.io.guards.MAX_VALUES", 50)
+    for name in ("plain.csv", "walk.amc", "coco.json"):
+        assert "over the limit" in refusal(write_sample(tmp_path, name))
     monkeypatch.setattr(files, "MAX_BYTES", 100)
     assert "over the limit" in refusal(write_sample(tmp_path, "plain.csv"))
 
@@ -98,10 +101,13 @@ def mutate(data, rng):
     return data if rng.random() < 0.85 else data[: rng.randrange(len(data) + 1)]
 
 
-@pytest.mark.parametrize("name", [*OUR_PARSERS, "walk.asf"])
+@pytest.mark.parametrize("name", [*OUR_PARSERS, "walk.asf", "clip/a_000000000003_keypoints.json"])
 def test_fuzzed_files_are_read_or_refused(tmp_path, name, rounds=150):
-    path = write_sample(tmp_path, name.replace("asf", "amc"))
-    whole = samples.ASF.encode() if name.endswith("asf") else path.read_bytes()
+    if name.endswith("_keypoints.json"):
+        path = samples.write_openpose(tmp_path / "clip", [[person] for person in samples.PERSON])
+    else:
+        path = write_sample(tmp_path, name.replace("asf", "amc"))
+    whole = samples.ASF.encode() if name.endswith("asf") else (tmp_path / name).read_bytes()
     rng = random.Random(name)
     for _ in range(rounds):
         (tmp_path / name).write_bytes(mutate(whole, rng))
@@ -113,3 +119,4 @@ def test_fuzzed_files_are_read_or_refused(tmp_path, name, rounds=150):
         else:
             assert recording.values.shape[1] == len(set(recording.columns))
             assert not np.isinf(recording.values).any()
+            assert recording.edges is None or (np.diff(recording.edges) >= 0).all()

@@ -7,19 +7,9 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from etcic import read
 from etcic.errors import InputError
 from tests.io import samples
 from tests.io.samples import FULL, GAPPY, SAMPLES, write_sample
-
-
-@pytest.fixture
-def parse(tmp_path):
-    def parse(text, name="a.csv", saved_as="utf-8", **options):
-        (tmp_path / name).write_bytes(text.encode(saved_as))
-        return read(tmp_path / name, **options)
-
-    return parse
 
 
 def insert(line):
@@ -64,9 +54,7 @@ def test_same_as_the_clean_file(tmp_path, parse, name, change):
 
 
 @pytest.mark.parametrize("name", ["walk.bvh", "walk.amc"])
-@pytest.mark.parametrize("block", [1, 50, 10**6])
-def test_any_white_space_in_blocks_of_any_size(tmp_path, parse, monkeypatch, name, block):
-    monkeypatch.setattr("etcic.io.blocks._BLOCK", block)
+def test_any_white_space(tmp_path, parse, name):
     text = (
         write_sample(tmp_path, name).read_text().replace(" ", " \t ").replace("\n", "\t\n \n\n  ")
     )
@@ -144,9 +132,10 @@ def test_options_settle_doubts(parse):
     assert parse("a,b,c\n1,2 mm,1\n3,4 mm,1\n", ignore=["b"]).columns == ["a", "c"]
     assert np.isnan(parse("a,b\n1,-999\n3,4\n", missing=-999).values).sum() == 1
     assert "`missing=-999`" in parse("a,b\n1,-999\n3,4\n").notes[0]
+    with pytest.raises(InputError, match="`encoding="):
+        parse("é,b\n1,2\n", saved_as="cp1252")
+    assert parse("é,b\n1,2\n", saved_as="utf-16").columns == ["é", "b"]
     for encoding in ("cp1252", "utf-16"):
-        with pytest.raises(InputError, match="`encoding="):
-            parse("é,b\n1,2\n", saved_as=encoding)
         assert parse("é,b\n1,2\n", saved_as=encoding, encoding=encoding).columns == ["é", "b"]
 
 
@@ -179,7 +168,7 @@ def test_a_column_first_seen_late(parse):
         ("time_ms", np.arange(12) * 20, 50),
         ("t", np.arange(12) / 8, 8),
         ("timestamp", np.arange(12) * 31, None),
-        ("date", 45000 + np.arange(12) / 86400, None),
+        ("date", 45000 + np.arange(12) / 86400, 1),
         ("date", pd.date_range("2024-01-31", periods=12, freq="100ms"), 10),
         ("Laufende Nummer", np.arange(12), None),
     ],
@@ -193,9 +182,9 @@ def test_clocks(parse, name, times, fps):
 
 
 def test_a_jump_in_the_clock_is_kept(parse):
-    recording = parse("time,a\n5.0,1\n5.1,2\n5.2,1\n9.0,2\n9.1,1\n")
+    recording = parse("time,a\n5.0,1\n5.1,2\n5.2,1\n90.0,2\n90.1,1\n")
     assert recording.fps == 10
-    assert_allclose(recording.times, [0, 0.1, 0.2, 4, 4.1])
+    assert_allclose(recording.times, [0, 0.1, 0.2, 85, 85.1])
 
 
 def test_measurements_named_like_a_clock_or_label_stay(parse):
@@ -209,3 +198,12 @@ def test_rows_of_several_animals_need_a_choice(parse):
     with pytest.raises(InputError, match="2 values of track: a, b"):
         parse(text)
     assert parse(text, select="b").values.tolist() == [[9, 1], [10, 1], [11, 1], [12, 1]]
+
+
+@pytest.mark.parametrize("fault", [",7", "x"])
+@pytest.mark.parametrize("row", [1, 25, 400])
+def test_a_bad_row_is_named_wherever_it_is(parse, fault, row):
+    lines = ["a,b,c", *samples.rows(np.tile(FULL[:, :3], (34, 1))).splitlines()]
+    lines[row] += fault
+    with pytest.raises(InputError, match=f"line {row + 1}\\b"):
+        parse("\n".join(lines))

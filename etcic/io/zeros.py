@@ -1,0 +1,61 @@
+"""Zeros on every axis: how many programs write a gap, and what a sensor at rest reads."""
+
+import numpy as np
+
+from etcic.errors import listing
+from etcic.io.options import ReadOptions
+from etcic.io.table import Table
+from etcic.points import find_axes, sensor_kind
+
+
+def mask_zeros(
+    values: np.ndarray, features: list[str], table: Table, options: ReadOptions
+) -> list[str]:
+    """Blank each point or sensor in `values` where its zeros are no reading. Returns notes."""
+    if table.kind not in ("table", "points") or options.time_axis is not None:
+        return []
+    groups = find_axes(features)
+    if not table.is_named and len(features) == 3:
+        groups = {"": [0, 1, 2]}
+    is_zero = values == 0
+    zeros = {
+        stem: rows
+        for stem, axes in groups.items()
+        if (rows := is_zero[:, axes].all(axis=1)).any()
+        and not any(options.keeps(features[i]) for i in axes)
+    }
+    kinds = {stem: sensor_kind(features[axes[0]]) for stem, axes in groups.items()}
+    is_body = list(kinds.values()).count(None) >= 3
+    gaps = [
+        stem
+        for stem, rows in zeros.items()
+        if table.kind == "points" or _is_far(values[~rows][:, groups[stem]], kinds[stem], is_body)
+    ]
+    # A point that is always at zero was never seen, unless the others are measured from it.
+    if is_body and (gaps or not (values < 0).any()):
+        gaps += [s for s, rows in zeros.items() if rows.all() and not kinds[s] and s not in gaps]
+    if not gaps:
+        return []
+    for stem in gaps:
+        values[np.ix_(zeros[stem], groups[stem])] = np.nan
+    if table.kind == "points":  # it is what these formats mean by it
+        return []
+    if not options.keep:
+        values[is_zero.all(axis=1)] = np.nan  # the whole device dropped out, its gyroscope too
+    return [f"zeros on every axis are gaps: {listing((stem or 'x, y, z' for stem in gaps), 6)}"]
+
+
+def _is_far(readings: np.ndarray, kind: str | None, is_body: bool) -> bool:
+    """Whether the other `readings` (frames, axes) stay well away from zero."""
+    readings = readings[np.isfinite(readings).all(axis=1)]
+    if kind in ("motion", "orientation") or len(readings) == 0:
+        return False
+    sizes = np.linalg.norm(readings, axis=1)
+    low, usual = np.quantile(sizes, [0.05, 0.5])
+    if is_body and kind is None:
+        return bool(low > 0.02 * usual)
+    if kind == "field":
+        return bool(low > 0.25 * usual)
+    are_counts = readings.shape[1] == 3 and (readings == abs(readings).round()).all()
+    circles_zero = np.linalg.norm(readings.mean(axis=0)) < 0.5 * usual
+    return bool(low > 0.25 * usual and not are_counts and not circles_zero)
