@@ -4,6 +4,7 @@ import csv
 import hashlib
 import os
 import re
+import time
 from functools import cache
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
@@ -15,6 +16,8 @@ from etcic.errors import InputError
 MANIFEST = Path(__file__).with_name("manifest.tsv")
 HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 20
+_WAITS = (1, 3)  # seconds before each further try
+_BUSY = (408, 429)  # the only 4xx statuses that may pass
 
 
 def cache_folder() -> Path:
@@ -79,17 +82,27 @@ def _download(entry: dict[str, str], path: Path) -> None:
             f"Cannot create {path.parent} ({error.strerror}): set ETCIC_CACHE to a writable "
             "folder, or ETCIC_DATA to a folder that holds the data."
         ) from error
-    try:
-        pooch.retrieve(
-            _address(entry),
-            known_hash=f"sha256:{entry['sha256']}",
-            fname=path.name,
-            path=path.parent,
-            downloader=pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS),
-        )
-    except (OSError, ValueError) as error:
-        cause = type(error).__name__ if isinstance(error, OSError) else "wrong SHA-256"
-        raise InputError(
-            f"Cannot download {_address(entry)} ({cause}): try again with a connection to the "
-            f"internet, or set ETCIC_DATA to a folder that holds {entry['file']}."
-        ) from error
+    for wait in (*_WAITS, None):
+        try:
+            pooch.retrieve(
+                _address(entry),
+                known_hash=f"sha256:{entry['sha256']}",
+                fname=path.name,
+                path=path.parent,
+                downloader=pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS),
+            )
+            return
+        except (OSError, ValueError) as error:
+            if wait is None or not _may_pass(error):
+                cause = type(error).__name__ if isinstance(error, OSError) else "wrong SHA-256"
+                raise InputError(
+                    f"Cannot download {_address(entry)} ({cause}): try again with a connection to "
+                    f"the internet, or set ETCIC_DATA to a folder that holds {entry['file']}."
+                ) from error
+            time.sleep(wait)
+
+
+def _may_pass(error: Exception) -> bool:
+    """Whether another try may work: after a lost connection, a busy server or garbled bytes."""
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    return status is None or status >= 500 or status in _BUSY

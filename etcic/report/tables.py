@@ -90,7 +90,7 @@ def filled_table(recording: Recording, filled: np.ndarray) -> pd.DataFrame:
     """For each row of the source, the completed features and then the columns set aside."""
     rows = recording.source_rows
     numbers = {name: column[rows] for name, column in recording.set_aside.items()}
-    extras = pd.DataFrame(numbers).convert_dtypes(convert_string=False)
+    extras = pd.DataFrame(numbers).convert_dtypes()
     for name, column in recording.verbatim.items():
         extras[name] = pd.Series(column[rows], dtype=object)
     return pd.concat([pd.DataFrame(filled[rows], columns=recording.columns), extras], axis=1)

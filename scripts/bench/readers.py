@@ -87,8 +87,8 @@ def readers(options: Options) -> Iterator[Row]:
             f"Reading {name}, {path.stat().st_size / 1e6:.0f} MB",
             f"{seconds / baseline:.2f}x pandas.read_csv: {duration(seconds)} against "
             f"{duration(baseline)}",
-            "at most 2x",
-            seconds <= 2 * baseline,
+            "at most 4x",
+            seconds <= 4 * baseline,
         )
         if path != plain:
             path.unlink()

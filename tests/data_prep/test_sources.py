@@ -31,9 +31,15 @@ def site(tmp_path, monkeypatch):
         "path": "a folder/numbers.bin",
         "sha256": hashlib.sha256(CONTENT).hexdigest(),
     }
-    requests = []
+    requests, failures = [], []
 
     class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            if not failures:
+                super().do_GET()
+            elif status := failures.pop():  # else the connection just closes
+                self.send_error(status)
+
         def log_request(self, *_):
             requests.append(self.path)
 
@@ -41,10 +47,13 @@ def site(tmp_path, monkeypatch):
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     monkeypatch.setattr(sources, "HOST", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setattr(sources, "manifest", lambda: {str(FILE): entry})
+    monkeypatch.setattr(sources, "_WAITS", (0, 0))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("ETCIC_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("ETCIC_DATA", raising=False)
-    yield SimpleNamespace(remote=remote, requests=requests, entry=entry, cache=tmp_path / "cache")
+    yield SimpleNamespace(
+        remote=remote, requests=requests, failures=failures, entry=entry, cache=tmp_path / "cache"
+    )
     server.shutdown()
     server.server_close()
 
@@ -93,6 +102,17 @@ def test_a_failed_download_names_both_remedies_and_leaves_nothing(site, served):
     with pytest.raises(InputError, match=r"^Cannot download .*internet.*ETCIC_DATA.*$"):
         sources.fetch(FILE)
     assert not [path for path in site.cache.rglob("*") if path.is_file()]
+
+
+def test_only_a_passing_failure_is_tried_again(site):
+    site.failures += [503, None]
+    assert sources.fetch(FILE).read_bytes() == CONTENT
+    sources.fetch(FILE).unlink()
+    for failures, left in (([404, 404], 1), ([429] * 5, 2)):
+        site.failures[:] = failures
+        with pytest.raises(InputError, match="Cannot download"):
+            sources.fetch(FILE)
+        assert len(site.failures) == left
 
 
 def test_a_download_needs_somewhere_to_go(site):
