@@ -1,12 +1,10 @@
 """Acclaim motion (AMC) and its skeleton (ASF)."""
 
-import csv
 import re
-from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from etcic.errors import InputError
 from etcic.io.guards import check_size, parsing
@@ -17,7 +15,6 @@ from etcic.recording import distinct
 from etcic.skeleton import Joint, Skeleton, rotation
 
 _FRAME_START = re.compile(r"^[ \t]*(\d+)[ \t]*$", re.M)
-_INSIDE_FRAME = re.compile(r"\n(?![ \t]*\d+[ \t]*$)", re.M)
 _ROOT_CHANNELS = ["tx", "ty", "tz", "rx", "ry", "rz"]
 _UNEVEN = "is cut short, or its frames list different bones; export it again in full"
 
@@ -68,24 +65,25 @@ def _frames(text: str, start: int) -> tuple[np.ndarray, dict[str, int]]:
     if text.find("#", start) >= 0:
         text, start = re.sub(r"#.*", "", text[start:]), 0
     counts = _bones(text, start)
-    # As one line, a frame is its number, then each bone's name and values.
-    lines = _INSIDE_FRAME.sub(" ", text[start:]).encode(errors="replace")
-    places = np.cumsum([1, *(1 + count for count in counts.values())]).tolist()
-    check_size((lines.count(b"\n"), places[-1]))
-    bones = dict(zip(places, counts, strict=False))
-    kinds = {i: "category" if i in bones else float for i in range(places[-1])}
+    first = next(iter(counts))
+    # With a line end in place of the first bone's name, a row is one frame's values and other
+    # names, and then the next frame's number.
+    number, *lines = text.replace("\t", " ").replace("\n", " ")[start:].split(f" {first} ")
+    lines[-1:] = ["".join(lines[-1:]) + " 0"]
+    kind = "S" if "".join(counts).isascii() else "U"  # a quarter of the size
+    fields: list[tuple[str, Any]] = []
+    for i, (bone, count) in enumerate(counts.items()):
+        fields += [(f"name{i}", f"{kind}{len(bone) + 1}")] * (i > 0) + [
+            (f"values{i}", (float, (count,)))
+        ]
+    layout = np.dtype([*fields, ("next", float)])
+    check_size((len(lines), layout.itemsize // 8))
     with parsing("AMC", (ValueError,)):
-        table = pd.read_csv(
-            BytesIO(lines),
-            sep=r"\s+",
-            header=None,
-            dtype=kinds,
-            na_filter=False,
-            quoting=csv.QUOTE_NONE,
-        )
-    if any((table[place] != bone).any() for place, bone in bones.items()):
+        rows = np.loadtxt(lines, layout, comments=None, ndmin=1)
+        numbers = np.r_[float(number), rows["next"][:-1]]
+    if any((rows[f"name{i}"] != np.array(bone, kind)).any() for i, bone in enumerate(counts) if i):
         raise InputError(_UNEVEN)
-    return table.drop(columns=list(bones)).to_numpy(float), counts
+    return np.column_stack([numbers, *(rows[f"values{i}"] for i in range(len(counts)))]), counts
 
 
 def _bones(text: str, start: int) -> dict[str, int]:

@@ -40,7 +40,20 @@ def read_moments(column: pd.Series, dates: pd.Series | None = None) -> Moments |
         return Moments(column.dt.total_seconds().to_numpy())
     if column.dtype.kind == "M":
         return _since_first(column)
-    cells = column.astype("string").str.strip().fillna("")
+    cells = column.astype("string").fillna("").tolist()
+    pieces = [cell.rpartition(".") for cell in cells]
+    if not all(whole.count(":") == 2 and digits.isdecimal() for whole, _, digits in pieces):
+        return _read_text(pd.Series(cells, column.index, "string"), dates)
+    # Many frames share each second, which is then parsed only once.
+    wholes = pd.Series([whole for whole, _, _ in pieces], column.index, object)
+    is_new = (wholes != wholes.shift()).to_numpy()
+    found = _read_text(wholes[is_new].astype("string"), None if dates is None else dates[is_new])
+    fractions = np.array([float("." + digits) for _, _, digits in pieces])
+    return found and found._replace(seconds=found.seconds[np.cumsum(is_new) - 1] + fractions)
+
+
+def _read_text(cells: pd.Series, dates: pd.Series | None) -> Moments | None:
+    cells = cells.str.strip()
     if cells.iloc[:20].str.match(r"\d{4}-\d\d-\d\d[ T]\d\d:").all():  # by far the quickest
         moments = pd.to_datetime(cells, format="ISO8601", errors="coerce", utc=True)
         if moments.notna().mean() > 0.9 and (found := _since_first(moments)):

@@ -12,6 +12,7 @@ import pandas as pd
 from etcic.errors import InputError
 from etcic.io.arrays import as_column, load
 from etcic.io.dataframes import from_frame
+from etcic.io.guards import check_size
 from etcic.io.options import ReadOptions
 from etcic.io.table import Table
 
@@ -61,7 +62,7 @@ def _load_frame(group: h5py.Group) -> pd.DataFrame:
 
 def _table_blocks(group: h5py.Group) -> tuple[list[Block], np.ndarray]:
     table = group["table"]
-    rows, blocks = load(table), []
+    rows, blocks = _load(table), []
     for field in table.dtype.names[1:]:
         values = _typed(rows[field], table.attrs.get(f"{field}_dtype"))
         if table.attrs.get(f"{field}_meta") == b"category":
@@ -79,7 +80,7 @@ def _fixed_blocks(group: h5py.Group) -> tuple[list[Block], np.ndarray | None]:
             _, shape, _, _, cells = _unpickle(stored[0].tobytes()).state
             values = np.array(cells, object).reshape(shape)
         else:
-            values = _typed(load(stored), stored.attrs.get("value_type"))
+            values = _typed(_load(stored), stored.attrs.get("value_type"))
         if items in group:
             blocks.append((_labels(group[items]), values))
             continue
@@ -92,6 +93,17 @@ def _fixed_blocks(group: h5py.Group) -> tuple[list[Block], np.ndarray | None]:
     return blocks, None if index is None else as_column(
         _typed(load(index), index.attrs.get("kind"))
     )
+
+
+def _load(dataset: h5py.Dataset) -> np.ndarray:
+    """Read without conversion, which h5py cannot do for PyTables' truth values."""
+    stored = dataset.id.get_type()
+    if dataset.dtype.hasobject or stored.get_size() != dataset.dtype.itemsize:
+        return load(dataset)
+    check_size(dataset.shape)
+    values = np.empty(dataset.shape, dataset.dtype)
+    dataset.id.read(h5py.h5s.ALL, h5py.h5s.ALL, values, stored)
+    return values.astype(bool) if stored.get_class() == h5py.h5t.BITFIELD else values
 
 
 def _labels(dataset: h5py.Dataset) -> list[Any]:

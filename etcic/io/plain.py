@@ -19,6 +19,7 @@ from etcic.recording import distinct
 _NUMBER_LIKE = re.compile(
     r"\W{0,3}\d[\d\s.,'\u2019\u00a0\u202f]*(?:[eEdD][-+]?\d+)?\W{0,2}[^\d_]{0,4}"
 )
+_SAMPLE = 1000  # rows
 
 
 def parse_plain(sheet: Sheet, options: ReadOptions, header: Header | None = None) -> Table:
@@ -75,10 +76,12 @@ def _as_numbers(column: pd.Series, body: Body) -> tuple[pd.Series, str | None]:
     """A column as numbers if it is; else unchanged, with a fault if it holds some numbers."""
     if column.dtype.kind in "iufb":
         return column, None
-    numbers, wrong = body.coerce(column.drop_duplicates())
+    numbers, wrong = body.coerce(column.iloc[:_SAMPLE])
+    if len(wrong) < _SAMPLE:  # else it is plainly text, which is slow to try as numbers
+        numbers, wrong = body.coerce(column.drop_duplicates())
     if wrong.empty:
         return body.coerce(column)[0], None
     has_numbers = numbers.notna().any() or any(
-        map(_NUMBER_LIKE.fullmatch, wrong.iloc[:1000].str[:100])
+        map(_NUMBER_LIKE.fullmatch, wrong.iloc[:_SAMPLE].str[:100])
     )
     return column, body.fault(wrong, column.name) if has_numbers else None

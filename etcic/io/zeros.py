@@ -40,8 +40,11 @@ def mask_zeros(
         values[np.ix_(zeros[stem], groups[stem])] = np.nan
     if table.kind == "points":  # it is what these formats mean by it
         return []
-    if not options.keep:
-        values[is_zero.all(axis=1)] = np.nan  # the whole device dropped out, its gyroscope too
+    for stem, rows in zeros.items():
+        # A gyroscope that is zero just when an accelerometer is has dropped out with it.
+        for lost in (zeros[gap] for gap in gaps if kinds[gap] == "field"):
+            if rows[lost].all() and lost[rows].mean() > 0.9:
+                values[np.ix_(lost, groups[stem])] = np.nan
     return [f"zeros on every axis are gaps: {listing((stem or 'x, y, z' for stem in gaps), 6)}"]
 
 

@@ -129,6 +129,12 @@ def test_zeros_on_every_axis(load, columns, offset, is_gap):
     assert np.isfinite(load(table, keep=["*"]).values).all()
 
 
+def test_a_gyroscope_drops_out_with_its_accelerometer(load):
+    table = waves(N, point_columns(["acc", "gyro"])) + 2
+    table.iloc[30:50] = 0
+    assert np.isnan(load(table).values).sum() == 120
+
+
 def test_a_marker_at_zero_is_a_gap_and_the_origin_of_a_body_is_not(load):
     table = body()
     table.iloc[10:20, 3:6] = 0
