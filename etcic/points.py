@@ -3,7 +3,8 @@
 import re
 
 _AXIS_LAST = re.compile(r"(?P<stem>.*?)[ _.:-]*(?P<axis>[xyz])(?: ?[(\[].*[)\]])?", re.I)
-_AXIS_FIRST = re.compile(r"(?P<axis>[xyz])(?:[ _.:-]+|(?=\d+$))(?P<stem>.+)", re.I)
+_AXIS_APART = re.compile(r"(?P<stem>.*?)[ _.:-]+(?P<axis>[xyz])(?: ?[(\[].*[)\]])?", re.I)
+_AXIS_FIRST = re.compile(r"(?P<axis>[xyz])(?:[ _.:-]++|(?=\d+$))(?P<stem>[^(\[].*)", re.I)
 _AXIS_INSIDE = re.compile(r"(?P<stem>.+)[ _.](?P<axis>[xyz])(?P<rest>[ _.-].+)", re.I)
 
 # Whole words, so that "Maggie" is no magnetometer and "ankle" no angle.
@@ -20,12 +21,12 @@ _SENSOR_UNITS = {"field": r"[(\[](?:m?g|m/\(?s\^?[2²]\)?|[uµ]t)[)\]]", "motion
 
 def words(name: str) -> str:
     """A name in lower case, with single spaces between its words."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z\d])(?=[A-Z])", " ", name).lower()))
 
 
 def split_axis(name: str) -> tuple[str, str] | None:
     """The point and axis in a name such as "nose_x", "lhx", "x3" or "pos_x_mm"."""
-    for pattern in (_AXIS_LAST, _AXIS_FIRST, _AXIS_INSIDE):
+    for pattern in (_AXIS_APART, _AXIS_FIRST, _AXIS_INSIDE, _AXIS_LAST):
         if match := pattern.fullmatch(name):
             return match["stem"] + match.groupdict().get("rest", ""), match["axis"].lower()
     return None

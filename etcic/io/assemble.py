@@ -90,6 +90,7 @@ def _settle(table: Table, options: ReadOptions) -> tuple[Roles, list[str]]:
     names = table.columns
     roles, notes = assign_roles(table, options)
     _drop_spacers(table, roles)
+    _check_last_row(table)
     if choose_individual(table, roles, options):
         roles, notes = assign_roles(table, options)
         choose_individual(table, roles, options)  # refuses rows that are still several things
@@ -112,13 +113,16 @@ def _drop_spacers(table: Table, roles: Roles) -> None:
             table.keep_rows(~is_spacer)
 
 
-def _check_columns(table: Table, roles: Roles, features: list[str]) -> None:
-    if table.skeleton is not None and len(features) < len(roles):
-        raise InputError("drives a skeleton, which needs every column; leave out `ignore`")
+def _check_last_row(table: Table) -> None:
     for _, column in table.data.select_dtypes(exclude="number").items():
         last = words(str(column.iloc[-1])) if table.spell else ""
         if last in _SUMMARIES and (column == column.iloc[-1]).sum() == 1:
             raise InputError(f"ends with a {last!r} row, which is not a frame; remove it")
+
+
+def _check_columns(table: Table, roles: Roles, features: list[str]) -> None:
+    if table.skeleton is not None and len(features) < len(roles):
+        raise InputError("drives a skeleton, which needs every column; leave out `ignore`")
     for name in features:
         if name in table.faults:
             raise InputError(f"{table.faults[name]}; `ignore=NAME` leaves out a whole column")

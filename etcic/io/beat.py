@@ -9,6 +9,7 @@ _LONGEST_GAP = 10  # seconds, and steps; what is longer in both is a pause
 _LONGEST_UNTIMED_GAP = 1000  # steps
 _LONGEST_PACKET = 2  # seconds
 _CATCH_UP = 9  # stamps within which a late clock must recover, for no frame to be lost
+_SHORTEST_TRIAL = 64  # rows, where only a restart shows it
 _MOST_ADDED = 10  # frames per row; the longest gaps beyond that count as pauses
 
 
@@ -63,6 +64,9 @@ def find_beat(
     is_break = is_cut.copy()
     is_back = (steps < -10 * usual) | ((steps < 0) & (stamps[knots[1:]] <= first))
     is_restart = is_back | ((steps < 0) & (np.diff(np.cumsum(is_cut)[knots]) > 0))
+    restarts = knots[1:][is_restart & ~is_cut[knots[1:]]]
+    if len(restarts) > 2 and np.median(np.diff(restarts)) < _SHORTEST_TRIAL:
+        return None  # it counts round and round, within packets or points
     is_break[knots[1:][is_restart]] = True
     times = np.maximum.accumulate(np.r_[0, np.cumsum(np.where(is_restart, usual, steps))])
     if not 0 < times[-1] < 1e15 * usual:

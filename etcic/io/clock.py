@@ -1,5 +1,6 @@
 """What a column of stamps or frame numbers counts in."""
 
+import re
 from datetime import UTC, datetime
 
 import numpy as np
@@ -10,10 +11,10 @@ from etcic.io.table import is_numeric
 from etcic.points import words
 
 _SECONDS_PER = {
-    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1.0),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds", "sekunden"), 1.0),
     **dict.fromkeys(("ms", "msec", "millis", "millisecond", "milliseconds"), 1e-3),
     **dict.fromkeys(("us", "µs", "μs", "usec", "micros", "microsecond", "microseconds"), 1e-6),
-    **dict.fromkeys(("ns", "nsec", "nanos", "nanosecond", "nanoseconds"), 1e-9),
+    **dict.fromkeys(("ns", "nsec", "nsecs", "nanos", "nanosecond", "nanoseconds"), 1e-9),
     **dict.fromkeys(("min", "mins", "minute", "minutes"), 60.0),
     "fine": 1e-6,  # Xsens's SampleTimeFine
 }
@@ -36,7 +37,11 @@ def read_clock(
     rises = np.diff(seen)[np.diff(seen) > 0]
     if len(rises) == 0:
         return None
-    first, step, own = np.median(seen[:5]), np.median(rises), words(name).split()
+    first, step, own = (
+        np.median(seen[:5]),
+        np.median(rises),
+        re.sub(r"(?<=time)(?=[mun]s$)", " ", words(name)).split(),
+    )
     unit = next((_SECONDS_PER[word] for word in own if word in _SECONDS_PER), None)
     is_epoch = bool({"epoch", "unix", "utc", "posix"}.intersection(own))
     for scale in [unit] if unit else [1, 1e-3, 1e-6, 1e-9]:
@@ -49,6 +54,10 @@ def read_clock(
     if unit is None and not (may_be_seconds and step < 1):
         return None
     seconds = values * (unit or 1)
+    if unit and len(own) == 1 and (values[np.isfinite(values)] % 1 == 0).all():
+        # A clock in several columns: its seconds run to 60, and its fractions to a second.
+        period = 1 if unit < 1 else 60 * unit
+        return Moments(unwrap(seconds, period) if np.nanmax(seconds) < period else seconds)
     return Moments(unwrap(seconds, DAY) if DAY - 60 < np.nanmax(seconds) <= DAY else seconds)
 
 

@@ -15,6 +15,8 @@ _CONFIDENCE = re.compile(
     r"|certainty|reliability"
 )
 _QUALITY = re.compile(r"(?:\w+ )*(?:error|err|residual|ncams|quality)")  # no scale to cut at
+_UNIT = re.compile(r" (?:px|pixels?|[mc]?m|norm|coord|pos)$")
+_SLEAP = {"instance.score", "track", "frame_idx"}
 _MEASURE = re.compile(r"[wrdh]|speed|vel\w*|acc\w*|angle|theta|dist\w*|depth|radius|size|area")
 
 
@@ -30,6 +32,7 @@ def find_scores(table: Table) -> dict[str, Score]:
     """The columns that are named after a point and rate it."""
     columns = table.columns
     points = {words(stem): [columns[i] for i in own] for stem, own in find_axes(columns).items()}
+    points |= {_UNIT.sub("", point): axes for point, axes in points.items()}
     taken = {name for axes in points.values() for name in axes}
     by_tag: dict[str, dict[str, list[str]]] = {}
     for name in columns if points else []:
@@ -39,10 +42,13 @@ def find_scores(table: Table) -> dict[str, Score]:
     for tag, rated in by_tag.items():
         if _QUALITY.fullmatch(tag):
             scores |= {name: Score(axes, can_mask=False) for name, axes in rated.items()}
-        elif _CONFIDENCE.fullmatch(tag) or _rates_points(table, tag, rated, len(points)):
+        elif _CONFIDENCE.fullmatch(tag) or _rates_points(
+            table, tag, rated, len({axes[0] for axes in points.values()})
+        ):
             for name, axes in rated.items():
-                # SLEAP, which spells it so, marks its own gaps, and its score is no probability.
-                scores[name] = Score(axes, None if name.endswith(".score") else USUAL_CUTOFF)
+                # SLEAP marks its own gaps, and its score is no probability.
+                is_sleap = name.endswith(".score") and not _SLEAP.isdisjoint(columns)
+                scores[name] = Score(axes, None if is_sleap else USUAL_CUTOFF)
     return scores
 
 

@@ -4,8 +4,6 @@ import re
 from datetime import UTC, datetime
 from itertools import takewhile
 
-import pandas as pd
-
 from etcic.errors import InputError
 from etcic.io.header import Header, find_header
 from etcic.io.options import ReadOptions
@@ -15,7 +13,6 @@ from etcic.io.text import NUMBER, Row, Sheet
 from etcic.recording import point_columns
 
 _END_HEADER = re.compile(r"^[ \t]*endheader\W*?$", re.I | re.M)
-_START = re.compile(r"(1\d{9})(?:[.,]\d*)?|20\d\d-\d\d-\d\d \d\d:\d\d:\d\d")
 
 
 def is_opensim(sheet: Sheet) -> bool:
@@ -62,24 +59,39 @@ def parse_qualisys(sheet: Sheet, options: ReadOptions) -> Table:
 
 def is_empatica(head: list[Row]) -> bool:
     """Whether every column opens with the same start, and then the same rate."""
-    if len(head) < 3 or any(len(set(filter(None, row.cells))) != 1 for row in head[:2]):
-        return False
-    start, rate = head[0].cells[0], head[1].cells[0]
-    is_rate = (
-        NUMBER.fullmatch(rate)
-        and 0 < abs(float(re.sub("\u2212", "", rate).replace(",", "."))) < 10_000
-    )
-    return bool(_START.fullmatch(start) and is_rate)
+    return _empatica_facts(head) is not None
 
 
 def parse_empatica(sheet: Sheet, options: ReadOptions) -> Table:
     """One sensor of a wristband: a row of start times, a row of rates, then the samples."""
-    starts, rates = sheet.head(count=2)
+    facts = _empatica_facts(sheet.head(count=40))
+    assert facts is not None
+    start, fps, rates = facts
     width = len(list(filter(None, rates.cells)))
     table = parse_plain(sheet, options, Header(None, width, rates.end))
-    table.fps = float(rates.cells[0].replace("\u2212", "-").replace(",", "."))
-    if NUMBER.fullmatch(start := starts.cells[0]):
-        table.start = datetime.fromtimestamp(float(start.replace(",", ".")), UTC)
-    elif pd.notna(moment := pd.to_datetime(start, utc=True, errors="coerce")):
-        table.start = moment.to_pydatetime()
+    table.fps, table.start = fps, start
     return table
+
+
+def _empatica_facts(head: list[Row]) -> tuple[datetime, float, Row] | None:
+    rows = [row for row in head if row.cells[0][:1].isdecimal()][:2]
+    if len(rows) < 2 or any(len(set(map(_number, filter(None, row.cells)))) != 1 for row in rows):
+        return None
+    start, rate = (row.cells[0].replace(",", ".") for row in rows)
+    try:
+        is_unix = NUMBER.fullmatch(start)
+        moment = (
+            datetime.fromtimestamp(float(start), UTC)
+            if is_unix
+            else datetime.fromisoformat(f"{start}Z")
+        )
+        fps = float(rate)
+    except (ValueError, OverflowError, OSError):
+        return None
+    return (moment, fps, rows[1]) if 2010 < moment.year < 2060 and 0 < fps <= 64 else None
+
+
+def _number(cell: str) -> float | str:
+    """A cell's value, so that two spellings of one number are equal."""
+    is_number = NUMBER.fullmatch(cell) and cell.isascii()
+    return float(cell.replace(",", ".")) if is_number else cell

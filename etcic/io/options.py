@@ -55,14 +55,16 @@ class ReadOptions:
                         f"has no column {pattern!r} to {verb} among {listing(columns)}"
                     )
 
-    def choose(self, names: Sequence[str], what: str) -> str:
+    def choose(self, names: Sequence[str], what: str, otherwise: str = "") -> str:
         """The selected one of `names`, or the only one. `what` is their plural noun."""
         if self.select is not None and self.select in names:
             return self.select
         if self.select is None and len(names) == 1:
             return names[0]
         problem = f"has no {self.select!r} among its" if self.select else f"holds {len(names)}"
-        raise ChoiceError(f"{problem} {what}: {listing(names)}; choose with `select=NAME`", names)
+        raise ChoiceError(
+            f"{problem} {what}: {listing(names)}; choose with `select=NAME`{otherwise}", names
+        )
 
 
 def _matches(column: str, patterns: Sequence[str]) -> bool:

@@ -1,6 +1,7 @@
 """A plain table, with or without a header."""
 
 import re
+from itertools import chain, pairwise
 
 import pandas as pd
 
@@ -58,7 +59,15 @@ def parse_plain(sheet: Sheet, options: ReadOptions, header: Header | None = None
         places = [name for name in axes if not sensor_kind(name)]
         table.units |= dict.fromkeys(places, length)
         table.kind = "points" if axes and places == axes else "table"
-    table.fps, table.start = stated_rate(preamble), stated_start(preamble)
+    # Some programs write a row of keys above a row of values.
+    above = Sheet(preamble, sheet.separator).head()
+    pairs = [
+        zip(a.cells, b.cells, strict=True)
+        for a, b in pairwise(above)
+        if len(a.cells) == len(b.cells) > 2
+    ]
+    table.fps = stated_rate(preamble) or stated_rate("\n".join(map(",".join, chain(*pairs))))
+    table.start = stated_start(preamble)
     return table
 
 

@@ -9,7 +9,7 @@ from etcic.io.dates import read_moments, shifted
 
 _GAP = r"""[\s"':;,=|]*"""
 _NUMBER = r"(\d+(?:\.\d+)?|\d+,\d+(?= ?Hz|[\t;]|$))(?![\d.]*[-/:]\d)"
-_KEY_START = r"""(?:^|[,;\t|])[\s"#%/]*"""
+_KEY_START = r"""(?:^|[,;\t|{])[\s"#%/]*"""
 # The surest wording first. A key opens its cell, so that a heart rate or a filter is not one.
 _RATES = [
     rf"{_KEY_START}export frame rate{_GAP}{_NUMBER}",
@@ -18,6 +18,9 @@ _RATES = [
     r"(?P<kilo> ?kHz)?",
     rf"(?:created by|sampled|recorded|captured)\b.{{0,200}}?\bat {_NUMBER} ?(?:Hz|fps)",
 ]
+_INTERVAL = re.compile(
+    rf"{_KEY_START}sampl(?:e|ing)[ _](?:interval|period){_GAP}{_NUMBER} ?(m?)s", re.I | re.M
+)
 _LENGTH = re.compile(
     rf"{_KEY_START}(?:length )?units?{_GAP}"
     r"(?:(?P<prefix>[mc])(?:illi|enti)?)?m(?:et(?:er|re)s?)?\b",
@@ -37,6 +40,8 @@ def stated_rate(text: str) -> float | None:
             return float(match[1].replace(",", ".")) * (
                 1000 if match.groupdict().get("kilo") else 1
             )
+    if (match := _INTERVAL.search(text[:_LONGEST])) and (step := float(match[1].replace(",", "."))):
+        return (1000 if match[2] else 1) / step
     return None
 
 

@@ -1,5 +1,6 @@
 """From the rows that a source holds to one row per frame, of one individual or of all."""
 
+import re
 from collections import Counter
 from itertools import combinations
 
@@ -33,7 +34,8 @@ def choose_individual(table: Table, roles: Roles, options: ReadOptions) -> bool:
             continue
         if table.name is not None:
             raise InputError(f"has several values of {name} in {table.name}; save that alone")
-        table.name = options.choose(members, f"values of {name}")
+        together = ", or take them together with `social`" * (roles[name] is Role.INDIVIDUAL)
+        table.name = options.choose(members, f"values of {name}", together)
         table.keep_rows(codes == members.index(table.name))
         return True
     return False
@@ -86,7 +88,8 @@ def pivot(table: Table, roles: Roles, options: ReadOptions) -> bool:
     stamps = pd.factorize(data[frame], sort=is_numeric(data[frame]))[0]
     trials = [pd.factorize(data[name])[0] for name in moment[:-1]]
     _, firsts, rows = np.unique(np.c_[(*trials, stamps)], True, True, axis=0)
-    owners = data.groupby(keys, sort=False, dropna=False).ngroup().to_numpy()
+    codes = pd.DataFrame({key: _members(data[key])[0] for key in keys})
+    owners = codes.groupby(keys, sort=False).ngroup().to_numpy()
     own = [
         name
         for name in named(roles, Role.FEATURE, Role.CONFIDENCE)
@@ -116,8 +119,9 @@ def pivot(table: Table, roles: Roles, options: ReadOptions) -> bool:
 def _members(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     codes, members = pd.factorize(column, use_na_sentinel=False)
     is_spacer = pd.isna(members)
-    names = [str(member).removesuffix(".0") for member in members]
-    return codes, distinct(np.where(is_spacer, "none", names).tolist())
+    names = [str(member).strip().removesuffix(".0") for member in members]
+    merged, unique = pd.factorize(np.where(is_spacer, "none", names))
+    return merged[codes], unique.tolist()
 
 
 def _frame_column(table: Table, roles: Roles) -> str | None:
@@ -135,14 +139,7 @@ def _frame_column(table: Table, roles: Roles) -> str | None:
 def _find_keys(table: Table, roles: Roles, moment: list[str], given: list[str]) -> list[str]:
     """The fewest columns that, with those `given`, tell the rows of one moment apart."""
     data = table.data[table.data[moment[-1]].notna()]
-    others = named(roles, Role.OTHER, Role.LABEL)
-    if "" in find_axes(table.columns):  # beside a bare x and y, a number may name the point
-        numbers = named(roles, Role.COUNTER, Role.CLOCK, Role.FEATURE)
-        others += [
-            name
-            for name in numbers
-            if is_numeric(data[name]) and is_categorical(data[name].to_numpy(float))
-        ]
+    others = [name for name in roles if _may_name_points(table, name, roles[name])]
     candidates = [
         name
         for name in named(roles, Role.POINT) + others
@@ -156,6 +153,28 @@ def _find_keys(table: Table, roles: Roles, moment: list[str], given: list[str]) 
             if n_owners * n_moments <= 10 * len(data) and not data.duplicated(moment + keys).any():
                 return keys
     return []
+
+
+def _may_name_points(table: Table, name: str, role: Role) -> bool:
+    """Whether a column under an unknown name could say which point each row is about."""
+    if role not in (Role.OTHER, Role.LABEL, Role.COUNTER, Role.CLOCK, Role.FEATURE):
+        return False
+    column, axes = table.data[name], find_axes(table.columns)
+    is_one_point = len(axes) == 1 and not sensor_kind(table.columns[next(iter(axes.values()))[0]])
+    if is_numeric(column):
+        is_stamp = suggested_role(name) is Role.CLOCK or re.search(
+            "frame|sample|packet", name, re.I
+        )
+        if is_stamp or not is_one_point or not is_categorical(column.to_numpy(float)):
+            return False
+    elif role is Role.CLOCK:
+        return False
+    codes, members = pd.factorize(column)
+    takes_turns = np.mean(np.diff(codes) != 0) > 0.5
+    # In blocks it may as well name takes or actions, whose frames each count from the start.
+    return bool(
+        takes_turns or (role is not Role.LABEL and len(members) > 2 and (is_one_point or not axes))
+    )
 
 
 def _check_repeats(table: Table, roles: Roles, frame: str) -> None:

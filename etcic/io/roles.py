@@ -38,17 +38,17 @@ _ID = r"(?: ?(?:id|name|no|nr|num|number|idx|index|code))?"
 _NAMES = {
     Role.CLOCK: r"(?:.+ )?(?:times?|time ?stamps?|time ?code|date|date ?time|elapsed|epoch|clock"
     r"|millis|micros|nanos|zeit|temps|tiempo|tempo)(?: .+)?"
-    r"|(?:t|ts)(?: \w{1,3})?|seconds?|secs?|milliseconds?|ms",
+    r"|(?:t|ts)(?: \w{1,3})?|seconds?|n?secs?|milliseconds?|ms|year|month|day|hour|minute",
     Role.COUNTER: r"(?:.+ )?(?:sub ?)?(?:frames?|samples?|index|idx|row|step|packet|counter"
     rf"|unnamed)(?: ?(?:count|counter|0))?{_ID}|",
     Role.INDIVIDUAL: rf"id|(?:subject|participant|animal|individual|person|user|track){_ID}",
     Role.POINT: rf"(?:sensor|device|marker|body ?part|key ?point|joint|landmark|node|point){_ID}",
-    Role.TRIAL: rf"(?:trial|session|recording|take|run|block|repetition){_ID}",
+    Role.TRIAL: rf"(?:trial|session|recording|take|run|block|repetition|clip|video|file){_ID}",
     Role.LABEL: rf"(?:.+ )?(?:labels?|class|classes|annotations?|behaviou?rs?|truth){_ID}"
     r"|(?:true )?(?:act|activity|action|state|phase|gesture|target|category|cluster|segment|event"
     rf"|condition|comments?|notes?|gt){_ID}",
     Role.CONFIDENCE: r"(?:.+ )?(?:likelihood|confidence|conf|visibility)"
-    r"|(?:instance|tracking) score",
+    r"|(?:instance|tracking) score|(?:.+ )?marker (?:error|quality)",
 }
 _FEWEST_ROWS = 10  # to judge a column by its values alone
 _FEW_LABELS, _MOST_LABELS = 12, 200
@@ -126,6 +126,8 @@ def _stated(table: Table, name: str, is_axis: bool) -> Role:
     elif suggestion in (Role.CLOCK, Role.COUNTER):
         is_index = words(name) in ("", "unnamed 0", "sub frame")  # these may be shuffled, or cycle
         is_so = _runs_one_way(seen) or (is_index and _is_whole(seen))
+    elif suggestion is Role.LABEL:  # labels last, which a few noisy counts do not
+        is_so = is_categorical(seen) and (len(seen) < 50 or np.mean(np.diff(seen) != 0) < 0.3)
     else:
         is_so = is_categorical(seen)
     return suggestion if is_so else Role.FEATURE
@@ -168,7 +170,7 @@ def _by_values(table: Table, unsure: list[str], roles: Roles) -> Roles:
     for name in named(roles, Role.TRIAL, Role.INDIVIDUAL):
         is_inside &= np.diff(pd.factorize(table.data[name])[0]) == 0
     head = table.data.iloc[:200][unsure].to_numpy(float)
-    may_climb = (np.diff(head, axis=0) < 0).mean(axis=0) < 0.15  # spares reading every column
+    may_climb = (np.diff(head, axis=0) < 0).mean(axis=0) < 0.3  # spares reading every column
     guesses = {
         name: Role.CLOCK
         for name, is_candidate in zip(unsure, may_climb, strict=True)
@@ -189,6 +191,8 @@ def _climbs_evenly(values: np.ndarray, is_inside: np.ndarray) -> bool:
     if (steps < 0).any():
         # A counter may wrap and a clock restart, to the digit; a turning angle is never so exact.
         is_exact = usual > 0 and np.mean(abs(steps / usual - 1) < 1e-4) > 0.85
+        if usual == 1 and np.isin(steps, (1, steps.min())).all():
+            return True
         return bool(is_exact and (_is_whole(steps) or np.count_nonzero(steps < 0) == 1))
     if usual > 0 and np.median(abs(steps / usual - 1)) < 0.1:
         return True

@@ -178,9 +178,7 @@ def _find_clock(
     unitless = named(roles, Role.COUNTER)
     for name in names:
         is_percent = is_numeric(data[name]) and data[name].max() in (1, 100)
-        is_likely = suggested_role(name) is Role.CLOCK or (
-            name == data.columns[0] and not is_percent
-        )
+        is_likely = suggested_role(name) is Role.CLOCK or not is_percent
         if moments := read_clock(name, data[name], is_likely, dates):
             found[name] = moments
         elif is_numeric(data[name]):

@@ -9,7 +9,7 @@ from etcic import read
 from etcic.errors import InputError
 from etcic.io.memory import as_recording
 from etcic.io.options import ReadOptions
-from etcic.points import sensor_kind
+from etcic.points import find_points, sensor_kind
 from etcic.recording import point_columns
 from tests.io.samples import waves
 
@@ -34,8 +34,8 @@ def body(axes="xyz"):
 @pytest.mark.parametrize("place", [0, 2, 4])
 @pytest.mark.parametrize(
     "stamps",
-    [ROWS + 7, ROWS % 64, ROWS * 16667 + 2e9, JITTER.cumsum() * 20, ROWS // 5 * 100],
-    ids=["counter", "wrapping", "ticks", "jitter", "packets"],
+    [ROWS + 7, ROWS % 64, ROWS % 5, ROWS * 16667 + 2e9, JITTER.cumsum() * 20, ROWS // 5 * 100],
+    ids=["counter", "wrapping", "cycle", "ticks", "jitter", "packets"],
 )
 def test_a_second_clock_under_any_name(load, place, stamps):
     table = waves().assign(time=ROWS / 50)
@@ -70,7 +70,16 @@ def test_the_users_word_comes_before_any_guess(load):
 
 @pytest.mark.parametrize(
     "spelling",
-    ["{}_p", "{} Visibility", "{}.conf", "{}_score", "prob_{}", "{}Confidence", "{}_sicherheit"],
+    [
+        "{}_p",
+        "{} Visibility",
+        "{}.conf",
+        "{}_score",
+        "{}.score",
+        "prob_{}",
+        "{}Confidence",
+        "{}_sicherheit",
+    ],
 )
 def test_a_confidence_masks_its_point(load, spelling):
     table = body("xy")
@@ -148,6 +157,15 @@ def test_a_gap_code_matches_in_float32(tmp_path):
     assert np.isnan(read(tmp_path / "a.npy", missing=-999.9).values).tolist() == [[0, 1], [0, 0]]
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    ["nose_{}", "nose{}", "{} nose", "{}3", "nose_{}_px", "{} (px)", "nose {} [mm]", "{}-axis (g)"],
+)
+def test_points_are_found_however_they_are_spelt(spelling):
+    columns = ["flex", *(spelling.format(axis) for axis in "xyz")]
+    assert list(find_points(columns).values()) == [[1, 2, 3]]
+
+
 def test_sensors_are_known_by_whole_words():
     assert [sensor_kind(n) for n in ("Maggie_head_x", "ankle_x", "marker_a_x", "Accra:hip_x")] == [
         None
@@ -186,6 +204,14 @@ def test_a_long_table_is_pivoted(load, key, members, order):
     recording = load(table.reset_index(drop=True))
     assert_array_equal(recording.values, expected)
     assert (recording.set_aside["label"] == "walk").all()
+
+
+def test_takes_and_packets_are_not_taken_for_points(load):
+    sensor = waves(N, "xyz")
+    takes = load(sensor.assign(frame=ROWS % 100, what=np.repeat(["one", "two"], 100)))
+    assert (takes.values.shape, takes.breaks.tolist()) == ((N, 3), [100])
+    packets = load(sensor.assign(time=ROWS // 5 / 10, sample=ROWS % 5))
+    assert (packets.values.shape, packets.fps) == ((N, 3), 50)
 
 
 def test_individuals_in_rows_are_chosen_or_taken_together(load):

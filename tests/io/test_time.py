@@ -45,6 +45,7 @@ def with_gap(stamps, row, size):
         ("stamp", 1709632800000 + ROWS * 20),
         ("stamp", 1709632800 * 10**9 + ROWS * 20 * 10**6),
         ("SampleTimeFine", (2**32 - 10**6 + ROWS * 20_000) % 2**32),
+        ("millisecond", ROWS % 50 * 20),
         ("date", 45356.5 + ROWS / 50 / 86400),
     ],
 )
@@ -160,6 +161,8 @@ def test_a_clock_that_runs_backwards_is_reported(parse):
         ("OutputRate:,60Hz", 60),
         ("Sample frequency (Hz),25", 25),
         ("--- Data File Created By Logger v6.13 at 30 Hz Filter Normal ---", 30),
+        ("Sampling interval: 20 ms", 50),
+        ("name,frequency,count\nwalk,40,200", 40),
         ("Heart rate: 60", None),
         ("Low-pass filtered at 6 Hz", None),
     ],
