@@ -2,6 +2,7 @@
 
 import re
 
+_LONGEST_NAME = 300  # the patterns take time in its square
 _AXIS_LAST = re.compile(r"(?P<stem>.*?)[ _.:-]*(?P<axis>[xyz])(?: ?[(\[].*[)\]])?", re.I)
 _AXIS_APART = re.compile(r"(?P<stem>.*?)[ _.:-]+(?P<axis>[xyz])(?: ?[(\[].*[)\]])?", re.I)
 _AXIS_FIRST = re.compile(r"(?P<axis>[xyz])(?:[ _.:-]++|(?=\d+$))(?P<stem>[^(\[].*)", re.I)
@@ -26,6 +27,8 @@ def words(name: str) -> str:
 
 def split_axis(name: str) -> tuple[str, str] | None:
     """The point and axis in a name such as "nose_x", "lhx", "x3" or "pos_x_mm"."""
+    if len(name) > _LONGEST_NAME:
+        return None
     for pattern in (_AXIS_APART, _AXIS_FIRST, _AXIS_INSIDE, _AXIS_LAST):
         if match := pattern.fullmatch(name):
             return match["stem"] + match.groupdict().get("rest", ""), match["axis"].lower()

@@ -19,7 +19,7 @@ _READING = [
         "--social", is_flag=True, help="Take a file's animals or subjects as one recording."
     ),
     click.option(
-        "--ignore", multiple=True, metavar="NAME", help="A column to leave out, or a pattern."
+        "--ignore", multiple=True, metavar="NAME", help="A column or pattern to leave out."
     ),
     click.option(
         "--keep", multiple=True, metavar="NAME", help="A column that is a feature as it is."

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from etcic.errors import InputError, listing
-from etcic.io.confidence import mask_doubtful, name_unnamed_scores
 from etcic.io.guards import check_size
 from etcic.io.options import ReadOptions
 from etcic.io.reshape import choose_individual, choose_subject, pivot
 from etcic.io.roles import Role, Roles, assign_roles, named
+from etcic.io.scores import mask_doubtful, name_unnamed_scores
 from etcic.io.table import Table, is_numeric
 from etcic.io.timeline import Timeline, find_timeline
 from etcic.io.zeros import mask_zeros

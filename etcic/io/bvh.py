@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from etcic.errors import InputError
-from etcic.io.body import Body
 from etcic.io.guards import parsing
 from etcic.io.options import ReadOptions
+from etcic.io.rows import Body
 from etcic.io.table import Table
 from etcic.io.text import Sheet, read_text
 from etcic.recording import distinct

@@ -6,8 +6,8 @@ from itertools import compress
 import numpy as np
 
 from etcic.errors import InputError, listing
-from etcic.io.body import Body
 from etcic.io.options import ReadOptions
+from etcic.io.rows import Body
 from etcic.io.table import Table
 from etcic.io.text import Row, Sheet
 from etcic.recording import distinct

@@ -15,6 +15,10 @@ class ChoiceError(InputError):
         self.names = list(names)
 
 
+class LoosePattern(str):
+    """A name to ignore or keep that this file need not have, as another of a set may."""
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """The keyword arguments of `etcic.read`, which describes them."""
@@ -33,7 +37,11 @@ class ReadOptions:
         for name in ("ignore", "keep"):
             given = getattr(self, name) or ()
             object.__setattr__(
-                self, name, [given] if isinstance(given, str) else list(map(str, given))
+                self,
+                name,
+                [given]
+                if isinstance(given, str)
+                else [p if isinstance(p, str) else str(p) for p in given],
             )
         if self.min_confidence is not None and not self.min_confidence >= 0:
             raise InputError("`min_confidence` must be 0 or more")
@@ -50,7 +58,8 @@ class ReadOptions:
         """Refuse a name or pattern to ignore or keep that fits none of `columns`."""
         for verb, patterns in (("ignore", self.ignore), ("keep", self.keep)):
             for pattern in patterns:
-                if not any(_matches(name, [pattern]) for name in columns):
+                is_found = any(_matches(name, [pattern]) for name in columns)
+                if not (is_found or isinstance(pattern, LoosePattern)):
                     raise InputError(
                         f"has no column {pattern!r} to {verb} among {listing(columns)}"
                     )

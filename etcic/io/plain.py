@@ -7,10 +7,10 @@ import pandas as pd
 
 from etcic.errors import InputError
 from etcic.io.arrays import from_array
-from etcic.io.body import Body
 from etcic.io.header import Header, find_header
 from etcic.io.options import ReadOptions
 from etcic.io.preamble import stated_length, stated_rate, stated_start
+from etcic.io.rows import Body
 from etcic.io.table import Table, is_numeric
 from etcic.io.text import Sheet
 from etcic.points import find_axes, sensor_kind

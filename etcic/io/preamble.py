@@ -7,9 +7,9 @@ import pandas as pd
 
 from etcic.io.dates import read_moments, shifted
 
-_GAP = r"""[\s"':;,=|]*"""
+_GAP = r"""[\s"':;,=|]{0,20}"""
 _NUMBER = r"(\d+(?:\.\d+)?|\d+,\d+(?= ?Hz|[\t;]|$))(?![\d.]*[-/:]\d)"
-_KEY_START = r"""(?:^|[,;\t|{])[\s"#%/]*"""
+_KEY_START = r"""(?:^|[,;\t|{])[\s"#%/]{0,20}"""
 # The surest wording first. A key opens its cell, so that a heart rate or a filter is not one.
 _RATES = [
     rf"{_KEY_START}export frame rate{_GAP}{_NUMBER}",

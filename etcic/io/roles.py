@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from etcic.errors import InputError
-from etcic.io.confidence import find_scores
 from etcic.io.dates import is_moment
 from etcic.io.options import ReadOptions
+from etcic.io.scores import find_scores
 from etcic.io.table import Table, is_numeric
 from etcic.points import find_axes, words
 

@@ -134,7 +134,11 @@ def find_timeline(table: Table, roles: Roles) -> Timeline:
         if not (stated and abs(measured / stated - 1) < _SAME_RATE):
             is_whole = abs(round(measured) / measured - 1) < 1e-4  # but for the stamps' rounding
             fps = float(round(measured) if is_whole else f"{measured:.5g}")
-            differs = f", though the file states {stated:g} Hz" if stated else ""
+            differs = (
+                f", though the file states {stated:g} Hz"
+                if stated and table.kind != "video"
+                else ""
+            )
             notes.append(f"the frame rate comes from {clock.name}{differs}")
     counter = _find_counter(table, unitless, is_cut, fps)
     beat = counter.beat if counter else Beat.even(is_cut)

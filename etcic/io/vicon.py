@@ -4,9 +4,9 @@ import re
 from itertools import islice
 
 from etcic.errors import InputError
-from etcic.io.body import Body
 from etcic.io.header import join_levels
 from etcic.io.options import ReadOptions
+from etcic.io.rows import Body
 from etcic.io.table import Table
 from etcic.io.text import NUMBER, Row, Sheet
 from etcic.recording import distinct, point_columns

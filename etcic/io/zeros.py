@@ -44,8 +44,8 @@ def mask_zeros(
     for stem, rows in zeros.items():
         # A gyroscope that is zero just when an accelerometer is has dropped out with it.
         for lost in (zeros[gap] for gap in gaps if kinds[gap] == "field"):
-            if rows[lost].all() and lost[rows].mean() > 0.9:
-                values[np.ix_(lost, groups[stem])] = np.nan
+            if (rows & lost).sum() > 0.8 * (rows | lost).sum():
+                values[np.ix_(rows & lost, groups[stem])] = np.nan
     return [f"zeros on every axis are gaps: {listing((stem or 'x, y, z' for stem in gaps), 6)}"]
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from etcic.labels import segments
+from etcic.recording import Recording
 from etcic.report.display import shorten, standardise
 from etcic.report.ribbon import draw_ribbon, state_colour
 from etcic.result import Result
@@ -24,7 +26,8 @@ def draw_result(
     result: Result, portray: Callable[[Result, dict[int, Axes]], None], path: Path
 ) -> None:
     """Save the picture as PNG. `portray` draws each state in its panel."""
-    states, counts = np.unique(result.labels, return_counts=True)
+    portrayed = _own_frames(result) if result.recording.kind == "video" else result
+    states, counts = np.unique(portrayed.labels, return_counts=True)
     shown = np.sort(states[np.argsort(-counts, kind="stable")[:_MOST_PORTRAITS]])
     n_rows = -(-len(shown) // _PORTRAITS_PER_ROW)
     n_columns = max(-(-len(shown) // n_rows), 4)
@@ -44,8 +47,22 @@ def draw_result(
         )  # fmt: skip
         _draw_timeline(result, list(timeline.subplots(sharex=True, squeeze=False)[:, 0]))
         panels = {state: figure.add_subplot(gallery[i]) for i, state in enumerate(shown)}
-        portray(result, panels)
+        portray(portrayed, panels)
         figure.savefig(path, dpi=120)
+
+
+def _own_frames(result: Result) -> Result:
+    """Without the frames that the time line added, of which a video has no picture."""
+    recording, rows = result.recording, result.recording.source_rows
+    own = Recording(
+        recording.values[rows],
+        recording.columns,
+        recording.fps,
+        recording.kind,
+        source=recording.source,
+    )
+    per_frame = {name: getattr(result, name)[rows] for name in ("features", "labels", "confidence")}
+    return replace(result, recording=own, truth=None, **per_frame)
 
 
 def _draw_timeline(result: Result, panels: list[Axes]) -> None:
@@ -73,7 +90,14 @@ def _draw_timeline(result: Result, panels: list[Axes]) -> None:
     breaks = result.recording.breaks
     for axes in panels:
         axes.vlines(
-            breaks, 0, 1, "crimson", "dashed", linewidth=1.2, transform=axes.get_xaxis_transform()
+            breaks,
+            0,
+            1,
+            "crimson",
+            "dashed",
+            linewidth=1.2,
+            zorder=5,
+            transform=axes.get_xaxis_transform(),
         )
     if len(breaks):
         ribbon.set_title("dashed: a pause or a new trial", loc="right", color="crimson", size=9)

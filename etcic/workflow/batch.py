@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from etcic.errors import InputError, listing
+from etcic.io.options import LoosePattern, ReadOptions
 from etcic.points import find_points, subject_of
 from etcic.video import view_of
 from etcic.workflow.failures import NothingLeftError, OnError, attempt
@@ -97,9 +98,11 @@ def segment(
         reading["view"] = view_of(model.normaliser.columns or model.estimator.n_features_in_)
 
     def read_all(reading: dict[str, Any], on_error: OnError) -> list[Input]:
-        # Without one of its sensors, a joined recording would be another.
-        items = _read_all(sources, as_list(select), fps, reading, None if join else on_error)
-        return _prepare([join_inputs(items)] if join else items, truths, reading, on_error)
+        if join:
+            items = [_read_joined(sources, as_list(select), fps, reading)]
+        else:
+            items = _read_all(sources, as_list(select), fps, reading, on_error)
+        return _prepare(items, truths, reading, on_error)
 
     items = read_all(reading, on_error)
     if model is None:
@@ -157,6 +160,19 @@ def _read_all(
         for item in items:
             item.recording.fps, item.recording.times = float(fps), None
     return items
+
+
+def _read_joined(
+    sources: list[Any], select: list[str], fps: float | None, reading: dict[str, Any]
+) -> Input:
+    """Any failure is raised: without one of its sensors, the recording would be another."""
+    wanted = ReadOptions(ignore=reading.get("ignore", ()), keep=reading.get("keep", ()))
+    loose = {key: list(map(LoosePattern, getattr(wanted, key))) for key in ("ignore", "keep")}
+    items = _read_all(sources, select, fps, reading | loose, None)
+    with attempt(listing(map(str, items), 3), None):
+        recordings = [item.recording for item in items]
+        wanted.check_names([name for r in recordings for name in (*r.columns, *r.set_aside)])
+    return join_inputs(items)
 
 
 def _prepare(

@@ -102,7 +102,7 @@ class Segmentation:
 
     def _facts(self, result: Result) -> dict[str, Any]:
         return {
-            "frames": len(result.labels),
+            "frames": len(result.labels[result.recording.source_rows]),
             "states": len(np.unique(result.labels)),
             "segments": len(tables.segment_table(result)),
             "fps": result.recording.fps,

@@ -54,7 +54,7 @@ def find_scores(table: Table) -> dict[str, Score]:
 
 def _owner(name: str, points: dict[str, list[str]]) -> tuple[str, str] | None:
     """The point that starts or ends a name, and the rest of the name."""
-    parts = re.sub(r"^([a-z]+)(\d+)$", r"\1 \2", words(name)).split()
+    parts = re.sub(r"^([a-z]+)(\d+)$", r"\1 \2", words(name[:300])).split()
     for size in range(len(parts) - 1, -1, -1):
         cut = len(parts) - size
         for point, tag in ((parts[:size], parts[size:]), (parts[cut:], parts[:cut])):
