@@ -9,24 +9,30 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False)
 class Sequence:
-    """One complete recording with its ground truth.
+    """One recording with its ground truth.
 
     Attributes
     ----------
     name : str
         Unique within its data set.
     values : (frames, features) float array
+        NaN where the recording itself has a gap.
     labels : (frames,) int array
-        The action of each frame, numbered 0..K-1.
+        The action of each frame, numbered from 0, or -1 where it is unlabelled and so not scored.
     groups : (features,) int array
         The HOG cell, joint or sensor that each feature belongs to, numbered from 0.
     kind : {"cells", "joints", "sensors"}
         What the groups are.
-    number : int
-        The recording's place in its source, from 1. Odd and even numbers split a data set in
-        halves that share no recording.
+    number : int or None
+        The place of the recording, or of its subject, in the source, from 1; None is its place in
+        the data set. Odd and even numbers split a data set in halves, and sequences of one number
+        count once in intervals and tests.
     pixels : (frames, height, width) uint8 array or None
         The grey video that `values` are the HOG features of, where there is one.
+    actions : tuple of str
+        What each label is called, where that holds for the whole data set.
+    parts : (frames,) int array or None
+        Which recording each frame is from, if the sequence joins several.
     """
 
     name: str
@@ -34,21 +40,29 @@ class Sequence:
     labels: np.ndarray
     groups: np.ndarray
     kind: Literal["cells", "joints", "sensors"] = "cells"
-    number: int = 1
+    number: int | None = None
     pixels: np.ndarray | None = None
+    actions: tuple[str, ...] = ()
+    parts: np.ndarray | None = None
 
     @property
     def n_clusters(self) -> int:
         """The number of distinct actions."""
-        return int(self.labels.max()) + 1
+        return len(np.unique(self.labels[self.labels >= 0]))
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """Sequences that are read only when indexed: `build(i)` makes the one called `names[i]`."""
+    """Sequences that are read only when indexed: `build(i)` makes the one called `names[i]`.
+
+    `numbers` repeats the sequences' numbers where those are not their places, so that a half can
+    be chosen without reading. `checksum` digests files that no manifest pins.
+    """
 
     names: list[str]
     build: Callable[[int], Sequence]
+    numbers: list[int] | None = None
+    checksum: Callable[[], str] | None = None
 
     def __len__(self) -> int:
         return len(self.names)

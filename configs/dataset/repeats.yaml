@@ -2,6 +2,7 @@
 name: repeats
 label: MAD repeats
 version: 1
+derived_from: mad
 loader:
   _target_: data_prep.loaders.recut.repeats
   # Those whose two takes both have the same ten actions.

@@ -2,6 +2,7 @@
 name: seamless_mad
 label: Seamless MAD
 version: 1
+derived_from: mad
 loader:
   _target_: data_prep.loaders.recut.seamless
   source: mad

@@ -2,6 +2,7 @@
 name: seamless_ut
 label: Seamless UT
 version: 1
+derived_from: ut
 loader:
   _target_: data_prep.loaders.recut.seamless
   source: ut

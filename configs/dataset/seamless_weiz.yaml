@@ -2,6 +2,7 @@
 name: seamless_weiz
 label: Seamless Weiz
 version: 1
+derived_from: weiz
 loader:
   _target_: data_prep.loaders.recut.seamless
   source: weiz

@@ -53,7 +53,8 @@ def joint(sequence: Sequence, rng: np.random.Generator, joints: int) -> np.ndarr
         )
     if joints not in (1, 2, 3):
         raise InputError(f"joints={joints} is not supported: choose 1, 2 or 3.")
-    moving = np.unique(sequence.groups[np.ptp(sequence.values, axis=0) > _STILL])
+    reach = np.fmax.reduce(sequence.values) - np.fmin.reduce(sequence.values)
+    moving = np.unique(sequence.groups[reach > _STILL])
     hidden = np.zeros((len(sequence.values), sequence.groups.max() + 1), bool)
     hidden[:, moving] = masks.shuffled_rows(len(hidden), len(moving), rng) < joints
     return _without_groups(sequence, hidden)

@@ -29,7 +29,7 @@ def seamless(source: str, seed: int) -> Dataset:
         values, frames = _cross_fade(original.values, clips)
         return replace(original, name=names[index], values=values, labels=original.labels[frames])
 
-    return Dataset(names, build)
+    return Dataset(names, build, [original + 1 for _, original in turns])
 
 
 def repeats(subjects: list[int], seed: int) -> Dataset:
@@ -47,7 +47,7 @@ def repeats(subjects: list[int], seed: int) -> Dataset:
         labels = np.repeat(actions[order], [len(clips[clip]) for clip in order])
         return replace(takes[0], name=names[index], values=values, labels=labels, number=subject)
 
-    return Dataset(names, build)
+    return Dataset(names, build, list(subjects))
 
 
 def _uneven_clips(sequence: Sequence, rng: np.random.Generator) -> list[np.ndarray]:

@@ -18,7 +18,7 @@ def load() -> Dataset:
     def build(_: int) -> Sequence:
         arrays = read_cached(f"sensors/{file.stem}", _read, [file])
         values, labels = arrays["values"], arrays["labels"]
-        return Sequence(file.stem, values, labels, _SENSOR_OF_CHANNEL, "sensors")
+        return Sequence(file.stem, values, labels, _SENSOR_OF_CHANNEL, "sensors", number=1)
 
     return Dataset([file.stem], build)
 

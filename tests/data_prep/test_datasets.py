@@ -26,7 +26,7 @@ COUNTS = {
 }
 
 
-@pytest.mark.parametrize("name", datasets.names())
+@pytest.mark.parametrize("name", sorted(set(datasets.names()) - {"folder"}))
 def test_a_data_set_is_listed_without_touching_its_files(name, monkeypatch):
     monkeypatch.setattr(sources, "fetch", lambda file: pytest.fail(f"fetched {file}"))
     config = OmegaConf.load(datasets.CONFIGS / f"{name}.yaml")
@@ -49,7 +49,7 @@ def test_files_are_in_numerical_order():
 def test_listing_imports_no_heavy_library():
     code = (
         "import sys; from data_prep import datasets; import data_prep.corruptions.parts;"
-        "[datasets.load(name) for name in datasets.names()];"
+        "[datasets.load(name) for name in datasets.names() if name != 'folder'];"
         "print(*{'av', 'cv2', 'pooch', 'scipy.io', 'sklearn'} & set(sys.modules))"
     )
     root = datasets.CONFIGS.parents[1]
@@ -78,6 +78,30 @@ def test_real_sets_have_their_published_sizes(name, real_data):
     assert first.groups.shape == first.values.shape[1:]
     assert np.isfinite(first.values).all()
     assert len(first.labels) == len(first.values)
+
+
+# Sequences and their sources, then the features, actions and frames of the first, and how many of
+# those frames are labelled.
+UNEDITED = {
+    "tssb": (38, 38, 1, 4, 1408, 1408),
+    "phone": (16, 8, 6, 6, 20598, 12763),
+    "legs": (63, 9, 36, 4, 3142, 3142),
+    "mice": (5, 5, 27, 4, 12010, 6234),
+    "rats": (6, 6, 20, 3, 14734, 12000),
+    "gestures": (6, 6, 18, 5, 1264, 1264),
+}
+
+
+@pytest.mark.parametrize("name", UNEDITED)
+def test_unedited_sets_keep_their_sizes_and_unlabelled_frames(name, real_data):
+    dataset = datasets.load(name)
+    first, last = dataset[0], dataset[-1]
+    numbers = dataset.numbers or range(1, len(dataset) + 1)
+    sizes = first.values.shape[1], first.n_clusters, len(first.values), sum(first.labels >= 0)
+    assert (len(dataset), len(set(numbers)), *sizes) == UNEDITED[name]
+    assert (first.number, last.number) == (numbers[0], numbers[-1])
+    assert (len(first.labels), len(first.groups)) == first.values.shape
+    assert np.isnan(first.values).any() == (name == "rats")
 
 
 def test_groups_of_the_hog_sets_are_their_cells(real_data):
@@ -128,7 +152,7 @@ def toy_source(monkeypatch):
 
 def test_seamless_edits_are_cropped_shuffled_and_faded(toy_source):
     edits = recut.seamless("toy", seed=0)
-    assert [edit.number for edit in edits] == [1, 2, 3, 4] * 5
+    assert [edit.number for edit in edits] == edits.numbers == [1, 2, 3, 4] * 5
     assert len({tuple(segments(edit.labels)[:, 2]) for edit in edits}) > 10
     edit = edits[6]
     np.testing.assert_array_equal(edit.values, edits[6].values)
