@@ -1,17 +1,21 @@
 """The estimator interface that every comparison method shares."""
 
+from dataclasses import dataclass, fields
+from numbers import Real
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from etcic.base import FrameClusterer
+from etcic.errors import InputError
 from etcic.gaps import interpolate
-from etcic.validation import check_frames
+from etcic.validation import check_count, check_frames
 
 
+@dataclass(eq=False, repr=False)
 class Baseline(FrameClusterer):
-    """A clusterer of frames that takes NaN as missing.
+    """A clusterer of frames that takes NaN as missing. A subclass's fields are its settings.
 
     Parameters
     ----------
@@ -25,18 +29,31 @@ class Baseline(FrameClusterer):
     labels_ : ndarray of shape (frames,)
     """
 
-    def __init__(self, n_clusters: int = 8, random_state: int | None = 0) -> None:
-        self.n_clusters = n_clusters
-        self.random_state = random_state
+    n_clusters: int = 8
+    random_state: int | None = 0
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Label the frames of `X`, which is (frames, features)."""
+        self._check_settings()
         frames = check_frames(X, self.n_clusters)
         frames = np.ascontiguousarray(frames[:, ~np.isnan(frames).all(axis=0)])
         nothing_to_split = self.n_clusters == 1
         labels = np.zeros(len(frames)) if nothing_to_split else self._label(frames)
         self.labels_ = labels.astype(np.intp)
         return self
+
+    def _check_settings(self) -> None:
+        """Whole-number settings are counts, and the other numbers are weights."""
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if field.type is int:
+                check_count(field.name, value)
+            elif field.type is float and not (
+                isinstance(value, Real) and 0 <= float(value) < np.inf
+            ):
+                raise InputError(f"{field.name} must be a number, 0 or more, not {value!r}")
+            elif field.type is bool and not isinstance(value, bool):
+                raise InputError(f"{field.name} must be true or false, not {value!r}")
 
     def _label(self, frames: np.ndarray) -> np.ndarray:
         """One label per frame. Every feature of `frames` is observed at least once."""

@@ -1,5 +1,7 @@
 """Kernel change point detection by the ruptures library."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from ruptures import KernelCPD
 
@@ -7,22 +9,27 @@ from baselines.base import Baseline
 from etcic.errors import InputError
 from etcic.gaps import interpolate
 
-SHORTEST_SEGMENT = 10
+KERNELS = ("rbf", "linear", "cosine")
 
 
+@dataclass(eq=False, repr=False)
 class Ruptures(Baseline):
     """`ruptures.KernelCPD` (Truong, Oudre and Vayatis, 2020), with one label per segment.
 
-    Our choices: gaps are interpolated in time, the kernel is Gaussian, and a segment has at
-    least ten frames.
+    Our choices: gaps are interpolated in time, and the default settings.
     """
 
+    kernel: str = "rbf"
+    shortest: int = 10  # frames in a segment
+
     def _label(self, frames: np.ndarray) -> np.ndarray:
-        if len(frames) < SHORTEST_SEGMENT * self.n_clusters:
+        if self.kernel not in KERNELS:
+            raise InputError(f"kernel must be one of {', '.join(KERNELS)}, not {self.kernel!r}")
+        if len(frames) < self.shortest * self.n_clusters:
             raise InputError(
-                f"ruptures needs {SHORTEST_SEGMENT} frames per segment, but there are "
+                f"ruptures needs {self.shortest} frames per segment, but there are "
                 f"{len(frames)} frames for {self.n_clusters} segments; ask for fewer clusters"
             )
-        detector = KernelCPD(kernel="rbf", min_size=SHORTEST_SEGMENT)
+        detector = KernelCPD(kernel=self.kernel, min_size=self.shortest)
         ends = detector.fit(np.ascontiguousarray(interpolate(frames))).predict(self.n_clusters - 1)
         return np.repeat(np.arange(len(ends)), np.diff([0, *ends]))

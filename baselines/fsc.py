@@ -1,5 +1,7 @@
 """Fusion subspace clustering. Here a stack of bases is (frames, rank, features)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numba import njit
 from scipy import sparse
@@ -9,35 +11,42 @@ from baselines.neighbours import MIN_SHARED, N_NEIGHBOURS, typical_distance
 from baselines.scaling import unit_rows
 from baselines.spectral import spectral_labels
 from baselines.subspaces import cap_rank, leading_bases
-
-RANK = 3
-N_ITERATIONS = 15
-FUSION = 1.0
+from etcic.errors import InputError
 
 
+@dataclass(eq=False, repr=False)
 class FSC(Baseline):
     """FSC: Mahmood and Pimentel-Alarcon, "Fusion Subspace Clustering for Incomplete Data", 2022.
 
     Each frame has its own subspace, and a penalty on the distance between projectors pulls the
     subspaces together. The objective's exact form could not be checked against the paper. Our
-    choices: the whole solver (weights on ten neighbours, a start from them, and majorise-minimise
+    choices: the whole solver (weights on near neighbours, a start from them, and majorise-minimise
     steps in place of gradient descent), all settings, and the offset in the affinity.
     """
 
+    rank: int = 3
+    fusion: float = 1.0
+    neighbours: int = N_NEIGHBOURS
+    iterations: int = 15
+
     def _label(self, frames: np.ndarray) -> np.ndarray:
+        if self.fusion == 0:
+            raise InputError("fusion must be above 0: nothing else ties the subspaces together")
         filled, mask = zero_fill(frames)
         filled, mask = unit_rows(filled).astype(np.float32), mask.astype(np.float32)
-        graph, bases = start(filled, mask)
-        for _ in range(N_ITERATIONS):
-            bases = fuse(bases, complete(bases, filled, mask), graph)
+        graph, bases = start(filled, mask, self.rank, self.neighbours)
+        for _ in range(self.iterations):
+            bases = fuse(bases, complete(bases, filled, mask), self.fusion * graph)
         distance = projector_distances(bases)
         affinity = 1 / (distance + (1e-6 + typical_distance(distance)))
         return spectral_labels(affinity, self.n_clusters, self.random_state)
 
 
-def start(filled: np.ndarray, mask: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
+def start(
+    filled: np.ndarray, mask: np.ndarray, rank: int, neighbours: int
+) -> tuple[sparse.csr_array, np.ndarray]:
     """Symmetric weights between similar frames, and a basis for each frame's neighbourhood."""
-    size, count = len(filled), min(N_NEIGHBOURS, len(filled) - 1)
+    size, count = len(filled), min(neighbours, len(filled) - 1)
     energy = filled**2 @ mask.T
     similarity = np.abs(filled @ filled.T) / np.sqrt(energy * energy.T + 1e-12)
     similarity *= mask @ mask.T >= min(MIN_SHARED, mask.shape[1])
@@ -48,7 +57,9 @@ def start(filled: np.ndarray, mask: np.ndarray) -> tuple[sparse.csr_array, np.nd
         shape=(size, size),
     )
     groups = filled[np.column_stack([np.arange(size), nearest])]
-    return half + half.T, np.ascontiguousarray(leading_bases(groups, cap_rank(RANK, filled)).mT)
+    return half + half.T, np.ascontiguousarray(
+        leading_bases(groups, min(cap_rank(rank, filled), count + 1)).mT
+    )
 
 
 def complete(bases: np.ndarray, filled: np.ndarray, mask: np.ndarray) -> np.ndarray:
@@ -60,7 +71,7 @@ def complete(bases: np.ndarray, filled: np.ndarray, mask: np.ndarray) -> np.ndar
 
 def fuse(bases: np.ndarray, completed: np.ndarray, graph: sparse.csr_array) -> np.ndarray:
     """One step of subspace iteration for every frame; it cannot raise the objective."""
-    return _fuse(bases, completed, graph.indptr, graph.indices, 2 * FUSION * graph.data)
+    return _fuse(bases, completed, graph.indptr, graph.indices, 2 * graph.data)
 
 
 def projector_distances(bases: np.ndarray) -> np.ndarray:

@@ -51,10 +51,10 @@ def best_matches(frames: np.ndarray) -> np.ndarray:
     return products.max(axis=1)
 
 
-def weight_for_all_rows(frames: np.ndarray) -> float:
-    """Twenty times the least lasso weight that gives every frame a non-zero code."""
+def weight_for_all_rows(frames: np.ndarray, factor: float) -> float:
+    """`factor` times the least lasso weight that gives every frame a non-zero code."""
     matches = best_matches(frames)
-    return 20 / float(matches[matches > 0].min(initial=1))
+    return factor / float(matches[matches > 0].min(initial=1))
 
 
 @njit(cache=True)

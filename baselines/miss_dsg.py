@@ -1,6 +1,7 @@
 """Subspace clustering as facility location, with subspaces generated as they are needed."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,46 +17,55 @@ from baselines.subspaces import (
     weighted_sums,
 )
 
-RANK = 3
-MAX_FRAMES = 400
-MAX_ROUNDS = 8
 PRICING_STEPS = 5
 POOL_PER_CLUSTER = 3
 
 
+@dataclass(eq=False, repr=False)
 class MISSDSG(Baseline):
     """MISS-DSG: Soni, Linderoth, Luedtke and Pimentel-Alarcon, arXiv 2309.15285.
 
     Opens K subspaces from a pool that column generation grows; Benders decomposition solves the
-    relaxation. The formulas could not be checked against the paper. Our choices: rank 3, a
-    sample of 400 frames, seeds from similar frames, pricing by alternating least squares in
+    relaxation. The formulas could not be checked against the paper. Our choices: the rank, a
+    sample of the frames, seeds from similar frames, pricing by alternating least squares in
     place of gradient steps, a compact form of the master, a short branch and bound for the
     integer problem, and all counts. Pricing is heuristic and the search is cut short, so no
     bound is claimed.
     """
 
+    rank: int = 3
+    sample: int = 400  # frames
+    rounds: int = 8  # of pricing
+
     def _label(self, frames: np.ndarray) -> np.ndarray:
         rng = np.random.default_rng(self.random_state)
         filled, mask = zero_fill(frames)
         filled = unit_on_average(filled)
-        sample = rng.permutation(len(filled))[:MAX_FRAMES]
+        sample = rng.permutation(len(filled))[: self.sample]
         data = filled[sample], mask[sample]
         centres = np.resize(np.arange(len(sample)), POOL_PER_CLUSTER * self.n_clusters)
-        *_, (pool, plan) = generate(seed_bases(centres, *data), *data, self.n_clusters, rng)
+        seeds = seed_bases(centres, *data, self.rank)
+        *_, (pool, plan) = generate(seeds, *data, self.n_clusters, rng, self.rounds)
         opened = solve_integer(fit_frames(pool, *data)[1], self.n_clusters, plan)
         return fit_frames(pool[opened], filled, mask)[1].argmin(axis=0)
 
 
 def generate(
-    pool: np.ndarray, filled: np.ndarray, mask: np.ndarray, n_open: int, rng: np.random.Generator
+    pool: np.ndarray,
+    filled: np.ndarray,
+    mask: np.ndarray,
+    n_open: int,
+    rng: np.random.Generator,
+    rounds: int,
 ) -> Iterator[tuple[np.ndarray, Plan]]:
     """Yield the (candidates, features, rank) pool and its relaxed plan after each round."""
     costs = fit_frames(pool, filled, mask)[1]
     plan = solve_relaxed(costs, n_open, np.full(len(pool), n_open / len(pool)))
     yield pool, plan
-    for _ in range(MAX_ROUNDS):
+    for _ in range(rounds):
         need = plan.paid + 1e-9
-        seeds = seed_bases(rng.choice(len(need), n_open, p=need / need.sum()), filled, mask)
+        centres = rng.choice(len(need), n_open, p=need / need.sum())
+        seeds = seed_bases(centres, filled, mask, pool.shape[-1])
         starts = np.concatenate([pool[np.argsort(-plan.opened, kind="stable")[:n_open]], seeds])
         priced, priced_costs = _price(starts, plan, filled, mask)
         useful = plan.reduced_costs(priced_costs) < -1e-6
@@ -70,9 +80,9 @@ def generate(
         yield pool, plan
 
 
-def seed_bases(centres: np.ndarray, filled: np.ndarray, mask: np.ndarray) -> np.ndarray:
+def seed_bases(centres: np.ndarray, filled: np.ndarray, mask: np.ndarray, rank: int) -> np.ndarray:
     """One basis for each of the frames `centres`, fitted to the frames most like it."""
-    rank, directions = cap_rank(RANK, filled), unit_rows(filled)
+    rank, directions = cap_rank(rank, filled), unit_rows(filled)
     groups = np.argsort(-np.abs(directions[centres] @ directions.T), axis=1)[:, : 2 * rank + 2]
     filled, mask = filled[groups], mask[groups]
     bases = leading_bases(filled, rank)

@@ -1,5 +1,7 @@
 """Subspace clustering by minimum weighted error entropy, with a sparse code."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
@@ -10,19 +12,23 @@ from baselines.spectral import coefficient_affinity, spectral_labels
 from etcic.gaps import interpolate
 
 
+@dataclass(eq=False, repr=False)
 class MWEES(Baseline):
     """MWEE-S: Li, Zhou, Zheng, Tian and Tang, CVPR 2019.
 
     Noise is taken to be identically distributed only among neighbouring features. That leads to
     a high-pass filter along the features and a Gaussian-kernel loss, which half-quadratic steps
     minimise (equations 5, 10 and 11 of the supplement). Our choices: gaps are interpolated in
-    time, the window is one feature wide, the lasso weight is that of PZF-SSC, each frame's
-    weights have mean 1, and there are three steps. The filter and the rule for the kernel's
+    time, the window is one feature wide, the lasso weight is as in PZF-SSC, each frame's
+    weights have mean 1, and the number of steps. The filter and the rule for the kernel's
     width could not be checked against the authors' code.
     """
 
+    weight: float = 20.0  # times the least that gives every frame a code
+    steps: int = 3
+
     def _label(self, frames: np.ndarray) -> np.ndarray:
-        codes = robust_codes(high_pass(unit_rows(interpolate(frames))))
+        codes = robust_codes(high_pass(unit_rows(interpolate(frames))), self.steps, self.weight)
         return spectral_labels(coefficient_affinity(codes), self.n_clusters, self.random_state)
 
 
@@ -41,10 +47,10 @@ def kernel(error: np.ndarray, variance: np.ndarray | float) -> np.ndarray:
     return np.exp(-np.minimum(error**2 / (2 * variance), 30))
 
 
-def robust_codes(frames: np.ndarray, n_steps: int = 3) -> np.ndarray:
+def robust_codes(frames: np.ndarray, n_steps: int, factor: float) -> np.ndarray:
     """The (frames, frames) codes after a plain lasso and `n_steps` half-quadratic steps."""
     frames = unit_rows(frames).astype(np.float32)
-    weight = weight_for_all_rows(frames)
+    weight = weight_for_all_rows(frames, factor)
     codes = weighted_lasso(frames, np.full_like(frames, weight))
     for _ in range(n_steps):
         error = frames - codes @ frames

@@ -1,6 +1,7 @@
 """Clustering with a non-convex fusion penalty."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -11,7 +12,6 @@ from baselines.kmeans import kmeans
 from baselines.neighbours import MIN_SHARED, typical_distance
 from baselines.scaling import divide, unit_on_average
 
-N_ROUNDS = 10
 MAX_CG_STEPS = 10
 CG_TOLERANCE = 1e-3
 RIDGE = 1e-6
@@ -19,28 +19,36 @@ NEGLIGIBLE_SHARE = 1e-6  # of the degrees at both ends of a link
 MAX_SPARSE_DENSITY = 0.2  # above this, the dense product is faster
 
 
+@dataclass(eq=False, repr=False)
 class NCFPC(Baseline):
     """NCFPC: Poddar and Jacob, IEEE Transactions on Signal Processing 67(22), 2019.
 
     Each frame has its own centre, and a saturating penalty fuses nearby centres. Our choices:
     features are centred, the penalty's width and strength come from the distances between
-    frames, there are ten rounds, and k-means labels the centres, which the authors only plot.
+    frames, the rounds are counted, and k-means labels the centres, which the authors only plot.
     """
+
+    width: float = 0.1  # of the penalty, over the typical distance between neighbours
+    degree: float = 0.1  # of the median frame, which sets the penalty's strength
+    rounds: int = 10
 
     def _label(self, frames: np.ndarray) -> np.ndarray:
         filled, mask = zero_fill(frames)
         centred = unit_on_average(filled - mask * filled.sum(axis=0) / mask.sum(axis=0))
-        *_, centres = fuse_centres(centred.astype(np.float32), mask.astype(np.float32))
+        data = centred.astype(np.float32), mask.astype(np.float32)
+        *_, centres = fuse_centres(*data, self.width, self.degree, self.rounds)
         # scikit-learn would convert float32 anew for each of its seeding steps.
         return kmeans(centres.astype(float), self.n_clusters, self.random_state)
 
 
-def fuse_centres(filled: np.ndarray, mask: np.ndarray) -> Iterator[np.ndarray]:
+def fuse_centres(
+    filled: np.ndarray, mask: np.ndarray, share: float, degree: float, rounds: int
+) -> Iterator[np.ndarray]:
     """Yield the (frames, features) centres after each round of reweighted least squares."""
     distance = shared_distances(filled, mask)
-    width, strength = penalty_shape(distance)
+    width, strength = penalty_shape(distance, share, degree)
     centres = filled
-    for round_ in range(N_ROUNDS):
+    for round_ in range(rounds):
         if round_:
             distance = _complete_distances(centres)
         centres = _solve(_closeness(distance, width), strength, filled, mask, centres)
@@ -54,10 +62,10 @@ def shared_distances(filled: np.ndarray, mask: np.ndarray) -> np.ndarray:
     return np.where(shared >= min(MIN_SHARED, mask.shape[1]), divide(total, shared), np.inf)
 
 
-def penalty_shape(distance: np.ndarray) -> tuple[float, float]:
-    """The penalty's width, and the strength that gives the median frame a degree of 0.1."""
-    width = max(0.1 * typical_distance(distance), 1e-12)
-    return width, 0.1 / float(np.median(_closeness(distance.copy(), width).sum(axis=1)))
+def penalty_shape(distance: np.ndarray, share: float, degree: float) -> tuple[float, float]:
+    """A width that is `share` of the typical distance, and the strength for a median `degree`."""
+    width = max(share * typical_distance(distance), 1e-12)
+    return width, degree / float(np.median(_closeness(distance.copy(), width).sum(axis=1)))
 
 
 def _complete_distances(centres: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Ordered subspace clustering."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numba import njit
 from scipy.linalg import get_blas_funcs
@@ -9,33 +11,39 @@ from baselines.scaling import unit_rows
 from baselines.spectral import spectral_labels
 from etcic.gaps import interpolate
 
-SPARSITY = 0.1
-N_ITERATIONS = 40
 PENALTY_GROWTH = 1.1
 
 
+@dataclass(eq=False, repr=False)
 class OSC(Baseline):
     """OSC: Tierney, Gao and Guo, "Subspace Clustering for Sequential Data", CVPR 2014.
 
     Minimises `|X - Z X|^2 / 2 + l1 sum |Z| + l2 sum_i |z[i+1] - z[i]|` by ADMM. Our choices:
-    gaps are interpolated in time, `diag(Z) = 0`, l1 = 0.1, l2 = 1, 40 iterations, and the way
+    gaps are interpolated in time, `diag(Z) = 0`, the default settings, and the way
     the linear system is solved.
     """
 
+    sparsity: float = 0.1  # l1
+    fusion: float = 1.0  # l2
+    iterations: int = 40
+
     def _label(self, frames: np.ndarray) -> np.ndarray:
-        size = np.abs(ordered_codes(unit_rows(interpolate(frames))))
+        frames = unit_rows(interpolate(frames))
+        size = np.abs(ordered_codes(frames, self.sparsity, self.fusion, self.iterations))
         return spectral_labels(size + size.T, self.n_clusters, self.random_state)
 
 
-def ordered_codes(frames: np.ndarray, fusion: float = 1.0) -> np.ndarray:
-    """The (frames, frames) codes `Z`; `fusion` is l2."""
+def ordered_codes(
+    frames: np.ndarray, sparsity: float, fusion: float, iterations: int
+) -> np.ndarray:
+    """The (frames, frames) codes `Z`."""
     left, singular, _ = np.linalg.svd(frames, full_matrices=False)
     left, energy = np.ascontiguousarray(left, np.float32), (singular**2).astype(np.float32)
     smooth, codes, code_dual, step_dual = np.zeros((4, len(frames), len(frames)), np.float32)
     penalty = 1.0
-    for _ in range(N_ITERATIONS - 1):
+    for _ in range(iterations - 1):
         smooth = solve_smooth(smooth, left, energy, penalty)
-        _advance(smooth, codes, code_dual, step_dual, penalty, fusion)
+        _advance(smooth, codes, code_dual, step_dual, penalty, float(sparsity), float(fusion))
         penalty *= PENALTY_GROWTH
     return codes
 
@@ -85,6 +93,7 @@ def _advance(
     code_dual: np.ndarray,
     step_dual: np.ndarray,
     penalty: float,
+    sparsity: float,
     fusion: float,
 ) -> None:
     """All of an ADMM iteration but the linear system, whose next target replaces `smooth`.
@@ -94,7 +103,7 @@ def _advance(
     size = len(smooth)
     old, new = np.float32(penalty), np.float32(penalty * PENALTY_GROWTH)
     per_old, per_new = np.float32(1 / old), np.float32(1 / new)
-    threshold = np.float32(SPARSITY / new)
+    threshold = np.float32(sparsity / new)
     step, carried = np.zeros(size, np.float32), np.zeros(size, np.float32)
     for i in range(size):
         row, code, dual, jump_dual = smooth[i], codes[i], code_dual[i], step_dual[i]

@@ -1,5 +1,7 @@
 """Robust subspace tracking, followed by k-means."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numba import njit
 
@@ -7,31 +9,41 @@ from baselines.base import Baseline, zero_fill
 from baselines.kmeans import kmeans
 from baselines.scaling import divide
 from baselines.subspaces import cap_rank, fit_frames
+from etcic.errors import InputError
 
-FORGETTING = 0.999
 MAX_ADMM_STEPS = 50
 
 
+@dataclass(eq=False, repr=False)
 class PETRELS(Baseline):
     """PETRELS-ADMM: Thanh, Dung, Trung and Abed-Meraim, IEEE Trans. Signal Processing 69, 2021.
 
     It tracks one subspace through gaps and outliers, and does not cluster. Our choices: k-means
     on each frame's coefficients in the final subspace, the scale, the rank, the start from
-    principal directions, and one pass of plain recursive least squares with forgetting 0.999.
+    principal directions, and one pass of plain recursive least squares with forgetting.
     """
 
+    rank_per_cluster: float = 2.0  # the rank is also at most a quarter of the features
+    forgetting: float = 0.999
+
     def _label(self, frames: np.ndarray) -> np.ndarray:
+        if not 0 < self.forgetting <= 1:
+            raise InputError(f"forgetting must be above 0 and at most 1, not {self.forgetting}")
         filled, mask = zero_fill(frames)
         filled = divide(filled, np.sqrt(np.sum(filled**2) / mask.sum()))
         n_features = filled.shape[1]
-        rank = cap_rank(min(2 * self.n_clusters, n_features // 4), filled)
+        rank = cap_rank(
+            min(round(self.rank_per_cluster * self.n_clusters), n_features // 4), filled
+        )
         complete = np.where(mask, filled, filled.sum(axis=0) / mask.sum(axis=0))
         start = np.linalg.eigh(complete.T @ complete)[1][:, -rank:] * np.sqrt(n_features)
-        _, coefficients = track(filled, mask, start)
+        _, coefficients = track(filled, mask, start, float(self.forgetting))
         return kmeans(coefficients, self.n_clusters, self.random_state)
 
 
-def track(filled: np.ndarray, mask: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def track(
+    filled: np.ndarray, mask: np.ndarray, start: np.ndarray, forgetting: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The final orthonormal (features, rank) basis, and the (frames, rank) coefficients in it."""
     basis, trusted = start.copy(), mask > 0
     rank = basis.shape[1]
@@ -48,7 +60,9 @@ def track(filled: np.ndarray, mask: np.ndarray, start: np.ndarray) -> tuple[np.n
             rows = rows[~outlying]
             gram = rows.T @ rows + ridge
         if len(rows) > rank:
-            _update(basis, inverses, frame, good, np.linalg.solve(gram, frame[good] @ rows))
+            _update(
+                basis, inverses, frame, good, np.linalg.solve(gram, frame[good] @ rows), forgetting
+            )
     basis = np.linalg.qr(basis)[0]
     # Spare directions can settle on one feature; the ridge tames frames that miss it.
     return basis, fit_frames(basis, filled * trusted, trusted.astype(float), ridge=1e-2)[0]
@@ -77,16 +91,21 @@ def _outliers(rows: np.ndarray, inverse_gram: np.ndarray, values: np.ndarray) ->
 
 @njit(cache=True)
 def _update(
-    basis: np.ndarray, inverses: np.ndarray, frame: np.ndarray, good: np.ndarray, code: np.ndarray
+    basis: np.ndarray,
+    inverses: np.ndarray,
+    frame: np.ndarray,
+    good: np.ndarray,
+    code: np.ndarray,
+    forgetting: float,
 ) -> None:
     """One step of recursive least squares for each good feature's row of the basis, in place."""
     n_features, rank = basis.shape
     gains = (inverses.reshape(-1, rank) @ code).reshape(n_features, rank)
     errors, spreads = frame - basis @ code, gains @ code
     for j in range(n_features):
-        scale = 1 / (FORGETTING + spreads[j]) if good[j] else 0.0
+        scale = 1 / (forgetting + spreads[j]) if good[j] else 0.0
         for a in range(rank):
             basis[j, a] += errors[j] * scale * gains[j, a]
             for b in range(rank):
                 change = gains[j, a] * gains[j, b] * scale
-                inverses[j, a, b] = (inverses[j, a, b] - change) * (1 / FORGETTING)
+                inverses[j, a, b] = (inverses[j, a, b] - change) * (1 / forgetting)

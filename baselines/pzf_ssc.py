@@ -1,5 +1,7 @@
 """Sparse subspace clustering of projected, zero-filled frames."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from baselines.base import Baseline, zero_fill
@@ -8,6 +10,7 @@ from baselines.scaling import unit_rows
 from baselines.spectral import coefficient_affinity, spectral_labels
 
 
+@dataclass(eq=False, repr=False)
 class PZFSSC(Baseline):
     """PZF-SSC: Tsakiris and Vidal, ICML 2018.
 
@@ -16,12 +19,16 @@ class PZFSSC(Baseline):
     no ridge term, and leaving frames that match no other out of the rule for the weight.
     """
 
+    weight: float = 20.0  # times the least that gives every frame a code
+
     def _label(self, frames: np.ndarray) -> np.ndarray:
-        codes = weighted_lasso(*pzf_problem(*zero_fill(frames)))
+        codes = weighted_lasso(*pzf_problem(*zero_fill(frames), self.weight))
         return spectral_labels(coefficient_affinity(codes), self.n_clusters, self.random_state)
 
 
-def pzf_problem(filled: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def pzf_problem(
+    filled: np.ndarray, mask: np.ndarray, weight: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The scaled frames and the weights of the lasso, both (frames, features)."""
     scaled = unit_rows(filled)
-    return scaled, mask * weight_for_all_rows(scaled)
+    return scaled, mask * weight_for_all_rows(scaled, weight)

@@ -1,5 +1,7 @@
 """Temporal subspace clustering."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import linalg
 
@@ -8,14 +10,12 @@ from baselines.scaling import unit_rows
 from baselines.spectral import spectral_labels
 from etcic.gaps import interpolate
 
-N_ATOMS = 80
-N_ITERATIONS = 12
-REACH = 3  # frames this close in time are neighbours
 RIDGE = 0.01
 PENALTY = 0.1
 DUAL_STEP = 0.1
 
 
+@dataclass(eq=False, repr=False)
 class TSC(Baseline):
     """TSC: Li, Li and Fu, "Temporal Subspace Clustering for Human Motion Segmentation", 2015.
 
@@ -24,23 +24,29 @@ class TSC(Baseline):
     there is no early stop, and the affinity is the cosine of the codes.
     """
 
+    atoms: int = 80
+    smoothness: float = 15.0
+    reach: int = 3  # frames this close in time are neighbours
+    iterations: int = 12
+
     def _label(self, frames: np.ndarray) -> np.ndarray:
         frames = interpolate(frames)
         frames = unit_rows(frames - min(frames.min(), 0))
-        codes = unit_rows(temporal_codes(frames, np.random.default_rng(self.random_state)))
+        bands = self.smoothness * laplacian_bands(len(frames), self.reach)
+        rng = np.random.default_rng(self.random_state)
+        codes = unit_rows(temporal_codes(frames, bands, self.atoms, self.iterations, rng))
         return spectral_labels(codes @ codes.T, self.n_clusters, self.random_state)
 
 
 def temporal_codes(
-    frames: np.ndarray, rng: np.random.Generator, smoothness: float = 15.0
+    frames: np.ndarray, bands: np.ndarray, n_atoms: int, iterations: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """Non-negative (frames, atoms) codes; `smoothness` weighs their Laplacian in time."""
-    atoms = rng.random((N_ATOMS, frames.shape[1]))
-    codes = rng.random((len(frames), N_ATOMS))
+    """Non-negative (frames, atoms) codes; `bands` is their weighted Laplacian in time."""
+    atoms = rng.random((n_atoms, frames.shape[1]))
+    codes = rng.random((len(frames), n_atoms))
     free_codes, code_dual, atom_dual = (np.zeros_like(a) for a in (codes, codes, atoms))
-    bands = smoothness * laplacian_bands(len(frames))
-    identity = np.eye(N_ATOMS)
-    for _ in range(N_ITERATIONS):
+    identity = np.eye(n_atoms)
+    for _ in range(iterations):
         free_atoms = np.linalg.solve(
             free_codes.T @ free_codes + PENALTY * identity,
             free_codes.T @ frames - atom_dual + PENALTY * atoms,
@@ -57,11 +63,11 @@ def temporal_codes(
     return codes
 
 
-def laplacian_bands(n_frames: int) -> np.ndarray:
+def laplacian_bands(n_frames: int, reach: int) -> np.ndarray:
     """The Laplacian of the graph of neighbours in time: its diagonal, then its lower bands."""
     time = np.arange(n_frames)
-    bands = np.full((min(REACH + 1, n_frames), n_frames), -1.0)
-    bands[0] = np.minimum(time, REACH) + np.minimum(time[::-1], REACH)
+    bands = np.full((min(reach + 1, n_frames), n_frames), -1.0)
+    bands[0] = np.minimum(time, reach) + np.minimum(time[::-1], reach)
     return bands
 
 

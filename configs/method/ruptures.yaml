@@ -3,4 +3,11 @@ label: ruptures
 version: 1
 estimator:
   _target_: baselines.change_points.Ruptures
+library: ruptures
+search:
+  - {kernel: linear}
+  - {kernel: cosine}
+  - {shortest: 25}
+  - {shortest: 40}
+tuned: {shortest: 40}
 style: {order: 64, colour: "#1b5e20", marker: "o", line: "--"}

@@ -7,6 +7,7 @@ import numpy as np
 
 import etcic as library
 from baselines.change_points import Ruptures
+from baselines.hmm import StickyHMM
 from data_prep import datasets
 from data_prep.corruptions.parts import mar
 from etcic.errors import InputError
@@ -47,8 +48,6 @@ def plus(options: Options) -> Iterator[Row]:
 
 def sensors(options: Options) -> Iterator[Row]:
     """ETCICPlus against a sticky HMM on a long recording."""
-    from scripts.bench.sticky_hmm import StickyHMM  # hmmlearn is in the dev extra
-
     yield from race(library.ETCICPlus, {StickyHMM: 5}, course("sensors", options))
 
 

@@ -1,5 +1,6 @@
 """What every comparison method must do, each built from its config."""
 
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from tests.baselines.known_answers import drop
 CONFIGS = {
     path.stem: OmegaConf.load(path)
     for path in sorted((Path(__file__).parents[2] / "configs" / "method").glob("*.yaml"))
-    if "_target_: baselines." in path.read_text()
+    if "_target_: baselines." in path.read_text() and path.stem != "clap"  # it takes no K
 }
 TRUTH = np.repeat(np.arange(3), 30)
 
@@ -97,6 +98,34 @@ def test_a_seed_gives_the_same_labels(method):
     np.testing.assert_array_equal(label(method, noise), label(clone(method), noise))
 
 
+def test_every_setting_reaches_the_labels(method):
+    rng = np.random.default_rng(0)
+    frames = drop(
+        (rng.random((90, 40)) + 0.2 * np.sin(np.arange(90) / 9)[:, None]) * np.geomspace(1, 3, 40),
+        0.2,
+        rng,
+    )
+    if "components" in method.get_params():  # in more, so few frames never leave their first state
+        method.set_params(components=3)
+    usual = label(method, frames)
+    for field in fields(method)[2:]:
+        others = {
+            int: [1, 2, 30],
+            float: [0.3, 1e-3, 300.0, 1e30],
+            bool: [True, False],
+            str: ["linear"],
+        }
+        changed = (clone(method).set_params(**{field.name: x}) for x in others[field.type])
+        assert any(accuracy(usual, label(each, frames)) < 100 for each in changed), field.name
+
+
+def test_bad_settings_are_refused_by_name(method):
+    for field in fields(method):
+        for value in () if field.name == "random_state" else (-1, None, "many", np.nan):
+            with pytest.raises(InputError, match=field.name):
+                clone(method).set_params(**{field.name: value}).fit(recording())
+
+
 def test_bad_input_is_refused(method):
     for frames in (np.ones(40), np.full((40, 3), np.nan), with_value(0, np.inf), np.ones((2, 3))):
         with pytest.raises(InputError):
@@ -108,5 +137,5 @@ def test_accuracy_floor_on_real_video_features(name, real_data):
     data = loadmat(real_data / "keck" / "keck_person_1.mat")
     frames = drop(data["keck_feature"].T[::3], 0.1, np.random.default_rng(0))
     labels = instantiate(CONFIGS[name].estimator, n_clusters=10).fit_predict(frames)
-    floor = {"tsc": 70, "ruptures": 60, "osc": 48, "mwee_s": 48}.get(name, 40)
+    floor = {"tsc": 70, "tw_finch": 60, "ruptures": 60, "osc": 48, "mwee_s": 48}.get(name, 40)
     assert accuracy(data["keck_label"].ravel()[::3], labels) >= floor

@@ -23,9 +23,9 @@ def test_ncfpc_descends_to_the_true_centres(rng):
 
     mean = np.nanmean(frames, axis=0)
     filled, mask = (part.astype(np.float32) for part in zero_fill(frames - mean))
-    width, strength = ncfpc.penalty_shape(ncfpc.shared_distances(filled, mask))
+    width, strength = ncfpc.penalty_shape(ncfpc.shared_distances(filled, mask), 0.1, 0.1)
     history = []
-    for centres in ncfpc.fuse_centres(filled, mask):
+    for centres in ncfpc.fuse_centres(filled, mask, 0.1, 0.1, 10):
         penalty = np.sum(1 - np.exp(-squared_distances(centres.astype(float)) / 50 / width))
         history.append(np.sum(mask * (centres - filled) ** 2) + strength * width * 25 * penalty)
     assert np.max(np.diff(history) / history[:-1]) <= 1e-4
@@ -35,14 +35,14 @@ def test_ncfpc_descends_to_the_true_centres(rng):
 def test_fsc_descends_and_completes_the_frames(rng):
     whole, truth = union_of_subspaces(3, 40, 50, 3, rng)
     frames = drop(whole, 0.3, rng)
-    assert accuracy(truth, fsc.FSC(3).fit_predict(frames)) >= 97
+    assert accuracy(truth, fsc.FSC(3, rank=3).fit_predict(frames)) >= 97
 
     filled, mask = zero_fill(frames)
     norms = np.linalg.norm(filled, axis=1, keepdims=True)
     filled, mask = unit_rows(filled).astype(np.float32), mask.astype(np.float32)
-    graph, bases = fsc.start(filled, mask)
+    graph, bases = fsc.start(filled, mask, 3, 10)
     history = []
-    for _ in range(fsc.N_ITERATIONS + 1):
+    for _ in range(16):
         completed = fsc.complete(bases, filled, mask)
         exact = bases.astype(float)
         misfit = np.sum(completed.astype(float) ** 2) - np.sum((exact @ completed[..., None]) ** 2)
@@ -66,5 +66,5 @@ def test_ncfpc_skips_only_links_that_do_not_matter(rng, monkeypatch):
     centres = []
     for density in (0, 1):  # the dense product, then the sparse one
         monkeypatch.setattr(ncfpc, "MAX_SPARSE_DENSITY", density)
-        centres.append(next(ncfpc.fuse_centres(filled, mask)))
+        centres.append(next(ncfpc.fuse_centres(filled, mask, 0.1, 0.1, 10)))
     assert np.linalg.norm(centres[0] - centres[1]) < 1e-3 * np.linalg.norm(centres[0])

@@ -63,7 +63,7 @@ def test_filter_removes_smooth_drift(rng):
     speed, phase = rng.uniform(0, 8, (120, 1)), rng.uniform(0, 2 * np.pi, (120, 1))
     frames += 0.5 * np.cos(np.pi * speed * np.arange(100) / 100 + phase)
     assert accuracy(truth, MWEES(3).fit_predict(frames)) >= 95
-    assert code_accuracy(truth, robust_codes(frames)) < 70
+    assert code_accuracy(truth, robust_codes(frames, 3, 20)) < 70
 
 
 def test_reweighting_removes_spikes(rng):
@@ -71,4 +71,4 @@ def test_reweighting_removes_spikes(rng):
     for frame in frames:
         frame[rng.choice(100, 5, replace=False)] += rng.choice([-0.7, 0.7], 5)
     assert accuracy(truth, MWEES(3).fit_predict(frames)) >= 95
-    assert code_accuracy(truth, robust_codes(high_pass(frames), n_steps=0)) < 70
+    assert code_accuracy(truth, robust_codes(high_pass(frames), 0, 20)) < 70

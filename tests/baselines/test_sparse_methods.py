@@ -28,7 +28,7 @@ def test_solves_the_masked_lasso_and_finds_the_subspaces(method, problem, rng):
     frames, truth = union_of_subspaces(3, 50, 50, 4, rng)
     frames = drop(frames, 0.5, rng)
     assert accuracy(truth, method(3).fit_predict(frames)) >= 97
-    scaled, weights = problem(*zero_fill(frames))
+    scaled, weights = problem(*zero_fill(frames), method().weight)
     codes = weighted_lasso(scaled, weights)
     assert not codes.diagonal().any()
     assert worst_ratio_to_scikit_learn(scaled, weights, codes) <= 1.001
@@ -45,7 +45,7 @@ def test_warm_start_reaches_the_minimum_for_new_weights(rng):
 @pytest.mark.parametrize("rate", [0, 0.5, 0.9])
 def test_optimality_conditions_hold_on_slow_motion_with_repeated_frames(rate, rng):
     walk = np.repeat(5 + 0.1 * rng.standard_normal((100, 30)).cumsum(axis=0), 2, axis=0)
-    frames, weights = pzf_problem(*zero_fill(drop(walk, rate, rng)))
+    frames, weights = pzf_problem(*zero_fill(drop(walk, rate, rng)), 20)
     codes = weighted_lasso(frames, weights)
     pulls = (weights * (frames - codes @ frames)) @ frames.T
     np.fill_diagonal(pulls, 0)

@@ -33,7 +33,7 @@ def test_petrels_tracks_through_outliers_and_gaps(rng):
     assert accuracy(truth, PETRELS(3).fit_predict(frames)) >= 99
 
     scaled = frames / np.sqrt(np.nanmean(frames**2))
-    basis, coefficients = track(*zero_fill(scaled), rng.standard_normal((50, 3)))
+    basis, coefficients = track(*zero_fill(scaled), rng.standard_normal((50, 3)), 0.999)
     assert np.linalg.norm(true_basis - basis @ basis.T @ true_basis, 2) < 0.02
     assert accuracy(truth, kmeans(coefficients, 3, 0)) >= 99
 
@@ -69,7 +69,7 @@ def test_pricing_finds_the_subspaces_from_a_random_pool(rng):
 
     filled, mask = zero_fill(frames)
     filled = unit_on_average(filled)
-    rounds = list(generate(random_bases(12, 20, 3, rng), filled, mask, 4, rng))
+    rounds = list(generate(random_bases(12, 20, 3, rng), filled, mask, 4, rng, 8))
     values = [plan.paid.sum() for _, plan in rounds]
     assert np.diff(values).max() <= 1e-6
     assert values[-1] < 0.02 * values[0]
