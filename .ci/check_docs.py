@@ -29,7 +29,7 @@ PRELUDE = """import numpy
 X = new = frames = numpy.loadtxt("given.txt")
 """
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-FILE_HEADING = re.compile(r"# ([\w/]+\.(?:py|yaml))\n")
+FILE_HEADING = re.compile(r"[#%] ([\w/]+\.(?:py|yaml|tex))\n")
 RECORDING = re.compile(r"[\w/*-]+\.(?:c3d|csv|h5)\b")
 
 
@@ -87,6 +87,11 @@ def follow(page: Path, folder: Path, clone: Path) -> None:
                 if not line.startswith("scripts/"):  # these have their own environment: see .ci/run
                     provide_recordings(line, shell_folder)
                     execute(["bash", "-ec", line], shell_folder, line)
+        if heading and language == "tex" and shutil.which("pdflatex"):
+            paper = folder / heading[1]
+            execute(
+                ["pdflatex", "-halt-on-error", paper.name], paper.parent, f"pdflatex {paper.name}"
+            )
     if program != PRELUDE:
         # The docs offer these folders only to programs that are started in a clone.
         needs_clone = re.search(r"^from (baselines|data_prep)\b", program, re.MULTILINE)

@@ -8,6 +8,7 @@ defaults:
 rate: 0.1  # the share hidden, in [0, 1)
 joints: 1  # for missing=joint
 temporal: true  # ETC-IC's temporal term
+together: false  # one model for all the recordings of the data set
 trials: 5
 sequences: null  # the first so many; null for all
 seed: 0

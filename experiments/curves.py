@@ -1,6 +1,5 @@
 """Accuracy against the amount of missing data."""
 
-import textwrap
 from collections import defaultdict
 from pathlib import Path
 
@@ -8,9 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from experiments import captions
 from experiments.grid import Case, Experiment
-from experiments.style import PAGE_WIDTH, line_style, paper_style, save
+from experiments.style import PAGE_WIDTH, line_style, paper_style, publish
 from experiments.summary import Results, summarise
+
+MOST_WITH_BARS = 6  # more intervals would hide the curves
 
 
 @paper_style()
@@ -31,10 +33,13 @@ def accuracy_curves(experiment: Experiment, results: Results) -> Path:
         axes.set(ylabel="Accuracy (%)", ylim=(max(0, axes.get_ylim()[0] // 10 * 10), 100))
     handles = [Line2D([], [], label=m.label, **line_style(m)) for m in experiment.methods]
     figure.legend(handles=handles, loc="outside upper center", ncols=5, handlelength=3)
-    notes = [f"{experiment.config['title']}.", experiment.scope(spread="bars are")]
+    caption = f"{captions.title(experiment)}."
+    if len(experiment.methods) <= MOST_WITH_BARS:
+        caption += f" Bars are {captions.INTERVAL}."
+    notes = [captions.scope(experiment)]
     notes += [f"Points {why} are left out: {', '.join(who)}." for why, who in undrawn.items()]
-    figure.supxlabel(textwrap.fill(" ".join(notes), 150), fontsize=6.5)
-    return save(figure, results.store.folder / "figures" / experiment.name)
+    stem = results.store.folder / "figures" / experiment.name
+    return publish(figure, stem, caption, [*notes, captions.command(experiment)])
 
 
 def _panel(
@@ -46,16 +51,17 @@ def _panel(
     undrawn = []
     for method in reversed(experiment.methods):  # the first ends on top
         points = [summarise(results.rows(experiment, case, method)) for case in cases]
-        means, spreads = [p.mean for p in points], [p.spread for p in points]
+        means, margins = [p.mean for p in points], [p.margin for p in points]
         style = line_style(method)
-        lows = [mean - spread for mean, spread in zip(means, spreads, strict=True)]
-        highs = [mean + spread for mean, spread in zip(means, spreads, strict=True)]
-        axes.vlines(amounts, lows, highs, color=style["color"], linewidth=0.6)
+        lows = [mean - margin for mean, margin in zip(means, margins, strict=True)]
+        highs = [mean + margin for mean, margin in zip(means, margins, strict=True)]
+        if len(experiment.methods) <= MOST_WITH_BARS:
+            axes.vlines(amounts, lows, highs, color=style["color"], linewidth=0.6)
         axes.plot(amounts, means, clip_on=False, **style)
         undrawn += [
             ("with a failed fit" if "failed" in point.status else "not yet run", method.label)
             for point in points
-            if not point.by_trial
+            if point.status != "ok"
         ]
     axes.set_xlabel("Missing joints" if by_joints else "Missing (%)")
     axes.set_xticks(amounts)

@@ -14,9 +14,10 @@ if not __package__:  # started by its path, which does not make the folders besi
 from etcic import ETCICPlus
 from etcic.gaps import interpolate
 from etcic.metrics import match_labels
+from experiments.catalogue import read_config
 from experiments.command import exit_on_bad_input
 from experiments.fitting import corrupted
-from experiments.settings import Condition, Method, Run, Setting, read_config
+from experiments.settings import Condition, Method, Run, Setting
 from experiments.summary import Summary
 from experiments.table_formats import Table, write_tables
 
@@ -59,7 +60,7 @@ def calibration(datasets: list[str]) -> tuple[Table, float]:
         )
     )
     named = {"Share of frames": shares, "Mean confidence": stated, "Frames right": actual}
-    rows = [(name, [Summary((value,)) for value in values]) for name, values in named.items()]
+    rows = [(name, [Summary(value) for value in values]) for name, values in named.items()]
     columns = [f"{100 * BINS[each]:.0f}-{100 * BINS[each + 1]:.0f}" for each in used]
     return Table("By confidence, %", columns, rows), float(shares @ np.abs(stated - actual) / 100)
 
@@ -76,20 +77,23 @@ def imputation_errors(rate: float, trial: int) -> np.ndarray:
     return np.array(errors)
 
 
-def imputation() -> Table:
-    """The error of `impute` as a share of interpolation's, by sequence and pooled."""
+def imputation() -> list[Table]:
+    """The error of `impute` as a share of interpolation's, by sequence and pooled; its spread."""
     rows = []
     for rate in RATES:
         errors = np.array([imputation_errors(rate, trial) for trial in range(TRIALS)])
         errors = np.concatenate([errors, errors.sum(axis=1, keepdims=True)], axis=1)
         shares = 100 * errors[..., 0] / errors[..., 1]
-        rows.append(
-            (f"impute, {rate:.0%} occluded", [Summary(tuple(s), decimals=0) for s in shares.T])
-        )
+        cells = [Summary(each.mean(), decimals=0, by_trial=tuple(each)) for each in shares.T]
+        rows.append((f"impute, {rate:.0%} occluded", cells))
     names = Condition.resolve(
         read_config("dataset", "mocap"), read_config("missing", "none")
     ).sequences
-    return Table("Squared error, % of linear interpolation's", [*names, "Pooled"], rows)
+    spreads = [(name, [Summary(x.spread, decimals=0) for x in cells]) for name, cells in rows]
+    return [
+        Table("Squared error, % of linear interpolation's", [*names, "Pooled"], rows),
+        Table("Its standard deviation over trials", [*names, "Pooled"], spreads),
+    ]
 
 
 def main() -> None:
@@ -105,8 +109,8 @@ def main() -> None:
         COMMAND,
     ]
     print(write_tables(folder / "calibration", "Calibration of ETCICPlus", [table], notes))
-    notes = [f"The number of states is chosen. ± is the spread over {TRIALS} trials.", COMMAND]
-    print(write_tables(folder / "imputation", "Filling occluded Mocap", [imputation()], notes))
+    notes = [f"The number of states is chosen. Means over {TRIALS} trials.", COMMAND]
+    print(write_tables(folder / "imputation", "Filling occluded Mocap", imputation(), notes))
 
 
 if __name__ == "__main__":

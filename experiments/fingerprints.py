@@ -21,11 +21,13 @@ if not __package__:  # started by its path, which does not make the folders besi
     sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from etcic.atomic import atomic_path
+from experiments.catalogue import ROOT, options
 from experiments.command import exit_on_bad_input
+from experiments.grid import every_method
 from experiments.probes import N_STATES, PROBES
-from experiments.settings import Choice, Method, build, digest, options
+from experiments.settings import Choice, Method, build, digest
 
-RECORD = Path(__file__).resolve().parent.parent / "results" / "fingerprints.json"
+RECORD = ROOT / "results" / "fingerprints.json"
 # Rounding differs between BLAS builds and can tip the odd fit; a change of method moves more.
 MAY_DIFFER = 1
 CONFIDENCE_TOLERANCE = 1e-4
@@ -89,9 +91,9 @@ def changed_silently(old: dict[str, Any], new: dict[str, Any]) -> bool:
 
 
 def refresh(names: Sequence[str] = (), path: Path = RECORD) -> None:
-    """Record the methods named, or all, but refuse to cover up a silent change."""
+    """Record the methods named, or all but the optional. Refuse to cover up a silent change."""
     record = json.loads(path.read_text()) if path.exists() else {}
-    for name in names or options("method"):
+    for name in names or every_method():
         estimator = Method.named(name).estimator
         new = fingerprint(estimator)
         if name in record and changed_silently(record[name], new):

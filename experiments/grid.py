@@ -1,15 +1,32 @@
 """An experiment's config, expanded into its methods, conditions and runs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from experiments.settings import Choice, Condition, Method, Run, Setting, options, read_config
+from etcic.errors import InputError, listing
+from experiments.catalogue import options, read_config
+from experiments.measures import MEASURES
+from experiments.settings import Choice, Condition, Method, Run, Setting, require_count
+from experiments.store import NEW_IN_FORMAT_2
 
 QUICK_FRAMES = 150
 UNPLACED = 50  # where a method comes in tables and legends if its style names no `order`
+CONTROL = "equal_blocks"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the command line asks of every experiment. `overrides` go into printed commands."""
+
+    trials: int
+    seed: int
+    quick: bool = False
+    show: Sequence[str] | None = None
+    reference: str | None = None
+    overrides: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -17,12 +34,14 @@ class Case:
     """A condition as an experiment uses it.
 
     `mechanism` is the curve that it lies on, which at rate 0 is not the condition's `none`.
+    `selection` says in words which of the data set's sequences these are.
     """
 
     condition: Condition
     mechanism: Choice
     suite: str
     sequences: tuple[str, ...]
+    selection: str
     trials: int
 
 
@@ -34,27 +53,44 @@ class Experiment:
     config: Mapping[str, Any]
     methods: list[Method]
     cases: list[Case]
-    seed: int
+    request: Request
 
     @classmethod
-    def expand(
-        cls, name: str, config: Mapping[str, Any], trials: int, seed: int, quick: bool
-    ) -> "Experiment":
-        """Expand a file of configs/experiment; `quick` shrinks it."""
-        trials = min(trials, config.get("trials", trials))
-        entries = config["methods"]
-        methods = [_method(entry) for entry in (every_method() if entries == "all" else entries)]
+    def expand(cls, name: str, config: Any, request: Request) -> "Experiment":
+        """Expand a file of configs/experiment."""
+        for key in ("title", "draw", "methods", "conditions"):
+            if not isinstance(config, Mapping) or key not in config:
+                raise InputError(f"The experiment {name} lacks `{key}:`; add it under `{name}:`")
+        if unknown := set(as_list(config.get("measures", []))) - set(MEASURES):
+            raise InputError(
+                f"There is no measure {listing(unknown)}; choose from {', '.join(MEASURES)}"
+            )
+        trials = min(request.trials, config.get("trials", request.trials))
         # Traces stay whole, since their labels are shown beside the frames.
-        frames = QUICK_FRAMES if quick and not config.get("traced") else None
-        grids = config["conditions"]
-        cases = [case for grid in grids for case in _cases(grid, trials, quick, frames)]
-        return cls(name, config, methods, cases, seed)
+        frames = QUICK_FRAMES if request.quick and not config.get("traced") else None
+        grids = as_list(config["conditions"])
+        cases = [case for grid in grids for case in _cases(grid, trials, request.quick, frames)]
+        return cls(name, config, _methods(config, request.show), cases, request)
+
+    @property
+    def measures(self) -> list[str]:
+        """What its tables show. Tests and ranks are of the first."""
+        return as_list(self.config.get("measures", "accuracy"))
+
+    @property
+    def reference(self) -> int:
+        """The place of the method that the others are tested against."""
+        names = [method.name for method in self.methods]
+        return names.index(self.request.reference) if self.request.reference in names else 0
 
     def runs_of(self, case: Case, method: Method) -> list[Run]:
         """The runs behind one figure of a table or one point of a curve."""
         setting, traced = Setting(case.condition, method), self.config.get("traced", False)
-        places = product(case.sequences, range(case.trials))
-        return [Run(setting, sequence, self.seed, trial, traced) for sequence, trial in places]
+        every_score = not set(self.measures).isdisjoint(NEW_IN_FORMAT_2)
+        return [
+            Run(setting, sequence, self.request.seed, trial, traced, every_score)
+            for sequence, trial in product(case.sequences, range(case.trials))
+        ]
 
     def runs(self) -> Iterator[Run]:
         """All of the experiment's runs."""
@@ -68,43 +104,58 @@ class Experiment:
             panels[f"{case.condition.dataset.label}, {case.mechanism.label}"].append(case)
         return panels
 
-    def scope(self, spread: str = "± is") -> str:
-        """Which sequences and trials are behind each figure, for a caption."""
-        counts = {
-            case.condition.dataset.label: (len(case.sequences), len(case.condition.sequences))
-            for case in self.cases
-        }
-        used = "; ".join(
-            f"{label}: {'all' if some == every else f'first {some} of'} {every}"
-            for label, (some, every) in counts.items()
-        )
-        trials = {case.trials for case in self.cases}
-        text = f"Means over sequences ({used}) and {' or '.join(map(str, sorted(trials)))} trial"
-        text += f"s; {spread} the standard deviation over trials." if max(trials) > 1 else "."
-        if self.cases[0].condition.max_frames:
-            text += f" Quick run on at most {QUICK_FRAMES} frames: not a result."
-        return text
-
 
 def every_method() -> list[str]:
-    """The names of all method configs, in the order of tables and legends."""
-
-    def place(name: str) -> int:
-        return read_config("method", name).get("style", {}).get("order", UNPLACED)
-
-    return sorted(options("method"), key=place)
+    """The names of all methods but the optional ones, in the order of tables and legends."""
+    configs = {name: read_config("method", name) for name in options("method")}
+    names = [name for name, config in configs.items() if not config.get("optional")]
+    return sorted(names, key=lambda name: configs[name].get("style", {}).get("order", UNPLACED))
 
 
-def _method(entry: str | Mapping[str, Any]) -> Method:
-    """A name, or a variant: {method, label, temporal, estimator: changed arguments}."""
-    if isinstance(entry, str):
-        return Method.named(entry)
-    config = read_config("method", entry["method"])
-    changes = {
-        "label": entry["label"],
-        "estimator": config["estimator"] | entry.get("estimator", {}),
+def _methods(config: Mapping[str, Any], show: Sequence[str] | None) -> list[Method]:
+    """The experiment's methods, with the control among them whether it is named or not."""
+    entries = every_method() if config["methods"] == "all" else as_list(config["methods"])
+    methods = [
+        method
+        for entry in entries
+        if entry not in config.get("without", [])
+        for method in _variants(entry, config.get("settings", "usual"))
+        if show is None or method.name in show
+    ]
+    if entries and CONTROL not in (method.name for method in methods):
+        methods.append(Method.named(CONTROL))
+    return methods
+
+
+def _variants(entry: str | Mapping[str, Any], settings: str) -> list[Method]:
+    """An entry is a name, or {method, label, temporal, estimator: changed arguments}.
+
+    A name stands for the method at its usual settings, at those that its config lists under
+    `search` or `tuned`, or for `gain` at both the usual and the tuned ones.
+    """
+    if isinstance(entry, Mapping):
+        return [_changed(entry)]
+    config = read_config("method", entry)
+    search, tuned = config.get("search"), config.get("tuned")
+    choices = {
+        "usual": [{}],
+        "tuned": [tuned or {}],
+        "search": [{}, *search] if search else [],
+        "gain": [{}, tuned] if tuned else [],
     }
-    return Method.resolve(config | changes, entry.get("temporal", True))
+    if settings not in choices:
+        raise InputError(f"settings={settings} is not allowed; choose from {', '.join(choices)}")
+    return [_changed({"method": entry, "estimator": each}) for each in choices[settings]]
+
+
+def _changed(entry: Mapping[str, Any]) -> Method:
+    config = read_config("method", str(entry.get("method")))
+    temporal = entry.get("temporal", True)
+    usual = Method.resolve(config, temporal)
+    config = config | {"estimator": config["estimator"] | entry.get("estimator", {})}
+    details = [Method.resolve(config).variant, "temporal=False" if usual.temporal is False else ""]
+    label = entry.get("label", ", ".join(filter(None, [usual.label, *details])))
+    return Method.resolve(config | {"label": label}, temporal)
 
 
 def as_list(value: Any) -> list[Any]:
@@ -113,19 +164,35 @@ def as_list(value: Any) -> list[Any]:
 
 
 def _cases(grid: Mapping[str, Any], trials: int, quick: bool, frames: int | None) -> Iterator[Case]:
-    """The product of a grid's axes. `sequences` is how many to take, or their numbers from 1."""
+    """The product of a grid's axes."""
+    if not isinstance(grid, Mapping) or not {"dataset", "missing"} <= set(grid):
+        raise InputError(f"The condition {grid} needs both `dataset` and `missing`; add them")
     amounts = list(product(as_list(grid.get("rate", 0)), as_list(grid.get("joints", 0))))
     if quick and len(amounts) > 2:
         amounts = [amounts[0], amounts[len(amounts) // 2]]
     trials = 1 if quick else min(trials, grid.get("trials", trials))
-    wanted = grid.get("sequences")
     for mechanism, dataset, (rate, joints) in product(
         as_list(grid["missing"]), as_list(grid["dataset"]), amounts
     ):
         configs = read_config("dataset", dataset), read_config("missing", mechanism)
-        condition = Condition.resolve(*configs, rate, joints, frames)
-        names = condition.sequences
-        names = [names[n - 1] for n in wanted] if isinstance(wanted, list) else names[:wanted]
-        suite = grid.get("suite", "")
+        condition = Condition.resolve(*configs, rate, joints, frames, grid.get("together", False))
+        names, selection = _select(condition, grid.get("half"), grid.get("sequences"), quick)
         curve = Choice.resolve(configs[1], "corruption", rate=0, joints=0)
-        yield Case(condition, curve, suite, tuple(names[:1] if quick else names), trials)
+        yield Case(condition, curve, grid.get("suite", ""), names, selection, trials)
+
+
+def _select(
+    condition: Condition, half: str | None, wanted: int | list[int] | None, quick: bool
+) -> tuple[tuple[str, ...], str]:
+    """Some sequences and their description. `wanted` is how many, or their places from 1."""
+    pool = condition.half(half) if half else condition.sequences
+    for count in [] if wanted is None else as_list(wanted):
+        require_count("sequences", count, 1)
+    places = wanted if isinstance(wanted, list) else [*range(1, len(pool) + 1)][:wanted]
+    whole = f"{len(pool)} {half}-numbered" if half else str(len(pool))
+    if not places or max(places) > len(pool):
+        raise InputError(f"{condition.dataset.name} has {whole} sequences; ask for some of those")
+    names = tuple(pool[place - 1] for place in (places[:1] if quick else places))
+    if isinstance(wanted, list):
+        return names, ", ".join(names)
+    return names, f"all {whole}" if len(names) == len(pool) else f"first {len(names)} of {whole}"

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from etcic.errors import InputError
+from etcic.metrics import accuracy
 from experiments import pictures
-from experiments.grid import Experiment
+from experiments.grid import CONTROL, Experiment
 from experiments.style import save
 from experiments.summary import Results
 
@@ -20,12 +21,18 @@ def action_frames(experiment: Experiment, results: Results) -> Path:
 
 
 def wrong_frames(experiment: Experiment, results: Results) -> Path:
-    """Figure 7, once for each method with a stored run; returns their folder."""
+    """Figure 7, on the sequence where each method does worst; returns their folder."""
     folder = results.store.folder / "pictures" / experiment.name
-    traces = {method: trace for method, trace in results.traces(experiment).items() if trace}
-    if not traces:
+    stored = {
+        method: {name: x for name, x in results.traces_of(experiment, method).items() if x}
+        for method in experiment.methods
+        if method.name != CONTROL
+    }
+    if not any(stored.values()):
         raise InputError("no run of it is stored; run it without methods=")
-    for method, trace in traces.items():
-        figure = pictures.wrong_frames(experiment.cases[0].sequences[0], trace.found)
-        save(figure, folder / method.name)
+    for method, traces in stored.items():
+        scores = {name: accuracy(trace.truth, trace.found) for name, trace in traces.items()}
+        if scores:
+            worst = min(scores, key=scores.__getitem__)
+            save(pictures.wrong_frames(worst, traces[worst].found), folder / method.name)
     return folder

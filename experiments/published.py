@@ -5,7 +5,7 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
-from experiments.settings import CONFIGS, plain
+from experiments.catalogue import CONFIGS, plain
 from experiments.store import Row
 
 

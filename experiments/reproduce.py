@@ -4,35 +4,43 @@ python experiments/reproduce.py experiment=fig1
 """
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
-from hydra.utils import get_method
+from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
 if not __package__:  # started by its path, which does not make the folders beside it importable
     sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from etcic.errors import InputError
+from experiments.catalogue import ROOT, options, plain
 from experiments.command import launch
-from experiments.grid import Experiment, as_list
-from experiments.settings import Method, Setting, options, plain, require_count
+from experiments.grid import Experiment, Request, as_list
+from experiments.settings import Method, Setting, require_count
 from experiments.store import Store
 from experiments.summary import Results, require_no_failure
 from experiments.sweep import sweep
 
+# These choose what to do now, and leave the content of a table as it is.
+_NOT_IN_COMMANDS = {"experiment", "methods", "fit", "draw", "prune", "jobs", "out", "committed"}
+
 
 def reproduce(config: DictConfig) -> None:
     """Carry out configs/reproduce.yaml."""
-    require_count("trials", config.trials, 1)
-    require_count("seed", config.seed, 0)
-    wanted = plain(config)["methods"]
-    names = (
-        options("method") if wanted == "all" else [Method.named(n).name for n in as_list(wanted)]
-    )
-    store = Store(output_folder(config), by_method=True)
+    if config.sweep is not None:
+        from experiments.sensitivity import summarise_folder  # loads Matplotlib
+
+        for path in summarise_folder(Path(str(config.sweep))):
+            print(f"Wrote {path}")
+        return
+    values = plain(config)
+    names, request = _named(values["methods"]) or options("method"), _request(values)
+    store = _store(config)
     experiments = [
-        Experiment.expand(name, entry, config.trials, config.seed, config.quick)
-        for name, entry in plain(config.experiment).items()
+        Experiment.expand(name, entry, request) for name, entry in values["experiment"].items()
     ]
     if config.prune:
         prune(experiments, store)
@@ -48,18 +56,54 @@ def reproduce(config: DictConfig) -> None:
         require_no_failure(rows)
 
 
+def _named(methods: str | list[str]) -> list[str] | None:
+    return None if methods == "all" else [Method.named(name).name for name in as_list(methods)]
+
+
+def _request(values: dict[str, Any]) -> Request:
+    require_count("trials", values["trials"], 1)
+    require_count("seed", values["seed"], 0)
+    reference = values["reference"] and Method.named(values["reference"]).name
+    overrides = [
+        override
+        for override in HydraConfig.get().overrides.task
+        if override.partition("=")[0].lstrip("+") not in _NOT_IN_COMMANDS
+    ]
+    show = _named(values["show"])
+    return Request(values["trials"], values["seed"], values["quick"], show, reference, overrides)
+
+
+def _store(config: DictConfig) -> Store:
+    """The output folder, over the committed runs unless the user asked for a folder afresh."""
+    folder, ours = output_folder(config), ROOT / "results"
+    reuse = (
+        config.out is None and not config.quick if config.committed is None else config.committed
+    )
+    committed = Store(ours, by_method=True) if reuse and folder.resolve() != ours else None
+    return Store(folder, by_method=True, committed=committed)
+
+
+def _function(name: str) -> Callable[[Experiment, Results], Path]:
+    try:
+        return resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(
+            f"Cannot draw with {name} ({error}); try experiments.tables.accuracy"
+        ) from error
+
+
 def draw(experiments: list[Experiment], results: Results, with_pictures: bool) -> None:
     """Write each experiment's tables and figures, and with the data its pictures of frames."""
     written = []
     for experiment in experiments:
-        for drawing in experiment.config["draw"]:
-            written.append(get_method(drawing)(experiment, results))
+        for drawing in as_list(experiment.config["draw"]):
+            written.append(_function(drawing)(experiment, results))
             print(f"Wrote {written[-1]}")
     for experiment in (each for each in experiments if "pictures" in each.config):
         try:
             if not with_pictures:
                 raise InputError("they need the data, which fit=false does not read")
-            written.append(get_method(experiment.config["pictures"])(experiment, results))
+            written.append(_function(experiment.config["pictures"])(experiment, results))
             print(f"Wrote {written[-1]}")
         except InputError as error:
             message = f"The pictures of {experiment.name} were not drawn: {error}"
@@ -78,7 +122,12 @@ def prune(experiments: list[Experiment], store: Store) -> None:
     """Delete the stored runs that no experiment asks for any more."""
     left_out = set(options("experiment")) - {"all"} - {each.name for each in experiments}
     if left_out:
-        raise InputError(f"prune=true would delete the runs of {min(left_out)}; use experiment=all")
+        raise InputError(
+            f"prune=true would delete the runs of {min(left_out)}; use experiment=all, "
+            "or 'experiment=[all,NAME]' with experiments of your own"
+        )
+    if any(each.request.show for each in experiments):
+        raise InputError("prune=true would delete the runs that show= leaves out; give only one")
     keep = {
         Setting(case.condition, method).digest
         for each in experiments

@@ -10,10 +10,11 @@ from matplotlib.ticker import MaxNLocator
 from etcic.labels import segments
 from etcic.metrics import accuracy, match_labels
 from etcic.report.ribbon import draw_ribbon
+from experiments import captions
 from experiments.grid import Experiment
 from experiments.settings import Method
 from experiments.store import Trace
-from experiments.style import PAGE_WIDTH, line_style, paper_style, save
+from experiments.style import PAGE_WIDTH, line_style, paper_style, publish, save
 from experiments.summary import Results
 
 _ITERATIONS_SHOWN = 10
@@ -24,13 +25,12 @@ _NUMBERED = 0.035  # the shortest segment, as a share of the sequence, with room
 def method_ribbons(experiment: Experiment, results: Results) -> Path:
     """The ground truth of one sequence above each method's labels."""
     traces = results.traces(experiment)
-    figure = Figure(figsize=(PAGE_WIDTH, 0.9 + 0.27 * len(traces)), layout="constrained")
+    figure = Figure(figsize=(PAGE_WIDTH, 0.7 + 0.27 * len(traces)), layout="constrained")
     axes = figure.subplots()
     _ribbons(
         axes, [(m.label, trace.found if trace else None) for m, trace in traces.items()], traces
     )
-    axes.set_title(_title(experiment))
-    return save(figure, results.store.folder / "figures" / experiment.name)
+    return _publish(figure, experiment, results)
 
 
 @paper_style()
@@ -61,8 +61,7 @@ def convergence(experiment: Experiment, results: Results) -> Path:
     rows += [(method.label, trace.found if trace else None) for method, trace in traces.items()]
     _ribbons(right, rows, traces)
     right.set_title(f"(b) {shown} by iteration, then final labels")
-    figure.suptitle(_title(experiment), fontsize=8)
-    return save(figure, results.store.folder / "figures" / experiment.name)
+    return _publish(figure, experiment, results)
 
 
 def sequence_ribbons(title: str, traces: dict[str, Trace], stem: Path) -> Path:
@@ -84,9 +83,11 @@ def sequence_ribbons(title: str, traces: dict[str, Trace], stem: Path) -> Path:
         return save(figure, stem, [".png"])
 
 
-def _title(experiment: Experiment) -> str:
+def _publish(figure: Figure, experiment: Experiment, results: Results) -> Path:
     case = experiment.cases[0]
-    return f"{experiment.config['title']}: {case.condition.dataset.label}, {case.sequences[0]}"
+    caption = f"{captions.title(experiment)}: {case.condition.dataset.label}, {case.sequences[0]}."
+    stem = results.store.folder / "figures" / experiment.name
+    return publish(figure, stem, caption, [captions.command(experiment)])
 
 
 def _ribbons(

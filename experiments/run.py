@@ -13,9 +13,10 @@ if not __package__:  # started by its path, which does not make the folders besi
     sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from etcic.atomic import atomic_path
+from experiments.catalogue import plain
 from experiments.command import in_multirun, launch
 from experiments.report import report
-from experiments.settings import Condition, Method, Run, Setting, plain, require_count
+from experiments.settings import Condition, Method, Run, Setting, require_count
 from experiments.store import Store
 from experiments.sweep import sweep
 
@@ -27,7 +28,9 @@ def run(config: DictConfig) -> None:
     if config.sequences is not None:
         require_count("sequences", config.sequences, 1)
     groups = plain(config, resolve=False)
-    condition = Condition.resolve(groups["dataset"], groups["missing"], config.rate, config.joints)
+    condition = Condition.resolve(
+        groups["dataset"], groups["missing"], config.rate, config.joints, together=config.together
+    )
     setting = Setting(condition, Method.resolve(groups["method"], config.temporal))
     places = product(condition.sequences[: config.sequences], range(config.trials))
     runs = [Run(setting, name, config.seed, trial, traced=trial == 0) for name, trial in places]

@@ -5,7 +5,6 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from hydra.errors import InstantiationException
@@ -13,13 +12,7 @@ from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
 from etcic.errors import InputError
-
-CONFIGS = Path(__file__).resolve().parent.parent / "configs"
-
-
-def plain(config: Any, resolve: bool = True) -> Any:
-    """A config as ordinary dicts and lists."""
-    return OmegaConf.to_container(config, resolve=resolve)
+from experiments.catalogue import changes, plain, read_config
 
 
 def digest(*parts: object) -> str:
@@ -27,23 +20,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
 
 
-def options(group: str) -> list[str]:
-    """The names that a config group offers."""
-    return sorted(path.stem for path in (CONFIGS / group).glob("*.yaml"))
-
-
-@cache
-def read_config(group: str, name: str) -> dict[str, Any]:
-    """One file of a config group, unresolved."""
-    if name not in options(group):
-        raise InputError(f"There is no {group} {name!r}; choose from {', '.join(options(group))}")
-    return plain(OmegaConf.load(CONFIGS / group / f"{name}.yaml"), resolve=False)
-
-
 def require_count(name: str, value: object, least: int) -> None:
     """Refuse an option that is not a whole number of at least `least`."""
     if type(value) is not int or value < least:
         raise InputError(f"{name}={value} is not allowed; give a whole number, {least} or more")
+
+
+def require_switch(name: str, value: object) -> None:
+    """Refuse an option that is not true or false."""
+    if not isinstance(value, bool):
+        raise InputError(f"{name}={value} is not allowed; give true or false")
 
 
 @dataclass(frozen=True)
@@ -58,14 +44,44 @@ class Choice:
     @classmethod
     def resolve(cls, config: Mapping[str, Any], entry: str, **values: object) -> "Choice":
         """Fill `values` into the interpolations of `config[entry]`."""
+        for key in ("name", "label", "version", entry):
+            if key not in config:
+                raise InputError(
+                    f"The config of {config.get('name', entry)} lacks `{key}:`; add it"
+                )
+        if not isinstance(config[entry], Mapping) or "_target_" not in config[entry]:
+            raise InputError(f"The {entry} of {config['name']} lacks `_target_:`; add it")
         recipe = plain(OmegaConf.create({**values, entry: config[entry]}))[entry]
         text = json.dumps(recipe, sort_keys=True)
-        return cls(config["name"], config["version"], text, config["label"])
+        return cls(config["name"], _version(config), text, str(config["label"]))
 
     @property
     def identity(self) -> tuple[str, int, str]:
         """All that decides its results."""
         return self.name, self.version, self.recipe
+
+
+def _version(config: Mapping[str, Any]) -> int:
+    """A data set that is made from another rises in version with it."""
+    require_count("version", config["version"], 0)
+    source = config.get("derived_from")
+    return config["version"] + (_version(read_config("dataset", source)) - 1 if source else 0)
+
+
+@cache
+def _checksum(dataset: Choice) -> str:
+    checksum = getattr(build(dataset), "checksum", None)
+    return checksum() if checksum else ""
+
+
+def _joined(dataset: Mapping[str, Any]) -> dict[str, Any]:
+    """The config of a data set whose recordings all go to one model."""
+    return {
+        **dataset,
+        "name": f"{dataset['name']}_together",
+        "label": f"{dataset['label']} together",
+        "loader": {"_target_": "data_prep.loaders.joined.load", "dataset": dataset["loader"]},
+    }
 
 
 @cache
@@ -92,7 +108,8 @@ class Condition:
     """What a method is given: a data set with some of it hidden.
 
     `rate` and `joints` are 0 where the mechanism ignores them. `max_frames` thins every
-    sequence, for quick runs.
+    sequence, for quick runs. `checksum` follows the contents of a user's files, and `variant`
+    lists the arguments that differ from the two config files.
     """
 
     dataset: Choice
@@ -100,6 +117,8 @@ class Condition:
     rate: float
     joints: int
     max_frames: int | None
+    checksum: str
+    variant: str = field(compare=False)
 
     @classmethod
     def resolve(
@@ -109,17 +128,25 @@ class Condition:
         rate: float = 0,
         joints: int = 0,
         max_frames: int | None = None,
+        together: bool = False,
     ) -> "Condition":
         """Check and resolve the two configs. Hiding nothing is `none`, whatever the mechanism."""
         if type(rate) not in (int, float) or not 0 <= rate < 1:
             raise InputError(f"rate={rate} is outside [0, 1); for 30% missing give rate=0.3")
         require_count("joints", joints, 0)
-        by_rate, by_joints = (_uses(missing["corruption"], name) for name in ("rate", "joints"))
+        require_switch("together", together)
+        by_rate, by_joints = (_uses(missing.get("corruption"), name) for name in ("rate", "joints"))
         rate, joints = float(rate * by_rate), joints * by_joints
         if (by_rate or by_joints) and not (rate or joints):
             missing = read_config("missing", "none")
         corruption = Choice.resolve(missing, "corruption", rate=rate, joints=joints)
-        return cls(Choice.resolve(dataset, "loader"), corruption, rate, joints, max_frames)
+        loader = Choice.resolve(dataset, "loader")
+        variant = changes("dataset", dataset, "loader", "dataset.")
+        variant += changes("missing", missing, "corruption", "missing.")
+        checksum = _checksum(loader)
+        if together:
+            loader = Choice.resolve(_joined(dataset), "loader")
+        return cls(loader, corruption, rate, joints, max_frames, checksum, " ".join(variant))
 
     @property
     def amount(self) -> str:
@@ -130,31 +157,36 @@ class Condition:
         """The names of the data set's sequences. No data is read."""
         return list(build(self.dataset).names)
 
+    def half(self, which: str) -> list[str]:
+        """The names of the `odd` or the `even` sequences."""
+        if which not in ("odd", "even"):
+            raise InputError(f"half={which} is not allowed; give odd or even")
+        names = self.sequences
+        numbers = build(self.dataset).numbers or range(1, len(names) + 1)
+        return [name for name, n in zip(names, numbers, strict=True) if n % 2 == (which == "odd")]
+
 
 @dataclass(frozen=True)
 class Method:
     """An estimator's settings.
 
     `temporal` is None for a method without that switch. `variant` lists the arguments that
-    differ from the method's config file.
+    differ from the method's config file. `library` is a package whose version its rows record.
     """
 
     estimator: Choice
     temporal: bool | None
     variant: str
+    library: str = field(default="", compare=False)
 
     @classmethod
     def resolve(cls, config: Mapping[str, Any], temporal: bool = True) -> "Method":
         """Check and resolve a method's config."""
-        if not isinstance(temporal, bool):
-            raise InputError(f"temporal={temporal} is not allowed; give true or false")
-        name, arguments = config["name"], config["estimator"]
-        usual = read_config("method", name)["estimator"] if name in options("method") else arguments
-        changes = [
-            f"{key}={value}" for key, value in arguments.items() if usual.get(key, ...) != value
-        ]
+        require_switch("temporal", temporal)
         estimator = Choice.resolve(config, "estimator", temporal=temporal)
-        return cls(estimator, temporal if _uses(arguments, "temporal") else None, " ".join(changes))
+        switch = temporal if _uses(config["estimator"], "temporal") else None
+        variant = " ".join(changes("method", config, "estimator"))
+        return cls(estimator, switch, variant, config.get("library", ""))
 
     @classmethod
     def named(cls, name: str) -> "Method":
@@ -190,18 +222,23 @@ class Setting:
     def digest(self) -> str:
         """Changes with any resolved argument or version, but not with labels or styles."""
         choices = self.condition.dataset, self.condition.missing, self.method.estimator
-        return digest(*(choice.identity for choice in choices), self.condition.max_frames)
+        files = [self.condition.checksum] if self.condition.checksum else []
+        return digest(*(choice.identity for choice in choices), self.condition.max_frames, *files)
 
 
 @dataclass(frozen=True)
 class Run:
-    """One fit. A `traced` run also stores its labels, and each iteration's if it has them."""
+    """One fit. A `traced` run also stores its labels, and each iteration's if it has them.
+
+    A run that needs `every_score` is fitted again if its row dates from format 1.
+    """
 
     setting: Setting
     sequence: str
     seed: int
     trial: int
     traced: bool = False
+    every_score: bool = False
 
     @property
     def key(self) -> Key:

@@ -1,5 +1,6 @@
 """How figures look and are saved. A method's colour and marker come from its config."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,9 +10,13 @@ from matplotlib import colormaps, rc_context
 from matplotlib.figure import Figure
 
 from etcic.atomic import atomic_path
-from experiments.settings import Method, digest, read_config
+from experiments import latex
+from experiments.catalogue import read_config
+from experiments.settings import Method, digest
+from experiments.table_formats import write_text
 
 PAGE_WIDTH = 7.2  # inches: two columns of a journal
+COLUMN_WIDTH = 3.5
 _SPARE_MARKERS = "1234PX"
 
 
@@ -59,3 +64,16 @@ def save(figure: Figure, stem: Path, suffixes: Sequence[str] = (".pdf", ".png"))
             figure.savefig(scratch, dpi=200, metadata={"CreationDate": None})
         figure.set_layout_engine("none")  # laying out again would double the time
     return path
+
+
+def publish(figure: Figure, stem: Path, caption: str, notes: Sequence[str]) -> Path:
+    """Write a bare PDF, the LaTeX float that captions it, and a PNG that explains itself."""
+    save(figure, stem, [".pdf"])
+    width = figure.get_figwidth()
+    source = latex.comments([r"Needs \usepackage{graphicx}.", *notes])
+    source += latex.figure(stem.name, caption, is_wide=width > COLUMN_WIDTH)
+    write_text(stem.with_name(f"{stem.name}.tex"), source)
+    text = textwrap.fill(" ".join([caption, *notes]), int(20 * width))
+    figure.text(0.01, -0.01, text, va="top", fontsize=6.5)
+    with rc_context({"savefig.bbox": "tight"}):
+        return save(figure, stem, [".png"])

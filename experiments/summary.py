@@ -1,61 +1,133 @@
-"""From rows to the figures of a table: means over sequences, with their spread over trials."""
+"""From rows to the figures of a table: means over sequences, with their uncertainty."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import isnan, nan, sqrt
 from statistics import fmean, stdev
+from typing import NamedTuple, TypeVar
 
 from etcic.errors import InputError
 from experiments.grid import Case, Experiment
 from experiments.settings import Method
 from experiments.store import Row, Store, Trace
 
+Name = TypeVar("Name", bound=Hashable)
+
+
+class Source(NamedTuple):
+    """What counts as one observation: a recording or a subject, with all its trials and edits."""
+
+    dataset: str
+    number: str
+
 
 @dataclass(frozen=True)
 class Summary:
-    """Each trial's mean over the sequences; or none, and in `status` the reason."""
+    """A cell of a table: a mean; or none, and in `status` the reason.
 
-    by_trial: tuple[float, ...] = ()
+    `weights` is each data set's share of the mean. A cell with `p` is a tested difference.
+    """
+
+    mean: float = nan
     status: str = "ok"
     decimals: int = 1
-
-    @property
-    def mean(self) -> float:
-        return fmean(self.by_trial) if self.by_trial else float("nan")
+    by_trial: tuple[float, ...] = ()
+    by_source: Mapping[Source, float] = field(default_factory=dict)
+    weights: Mapping[str, float] = field(default_factory=dict)
+    p: float = nan
 
     @property
     def spread(self) -> float:
         """The standard deviation over trials."""
-        return stdev(self.by_trial) if len(self.by_trial) > 1 else float("nan")
+        return stdev(self.by_trial) if len(self.by_trial) > 1 else nan
+
+    @property
+    def margin(self) -> float:
+        """Half of Student's 95% interval over sources; Welch's for a mean of several data sets."""
+        from scipy.special import stdtrit
+
+        parts = []
+        for dataset, weight in self.weights.items():
+            values = [x for source, x in self.by_source.items() if source.dataset == dataset]
+            if len(values) < 2:
+                return nan
+            squares = fmean((value - fmean(values)) ** 2 for value in values)
+            parts.append((weight**2 * squares / (len(values) - 1), len(values) - 1))
+        variance = sum(part for part, _ in parts)
+        if not variance:
+            return 0.0 if parts else nan
+        freedom = 1 / sum((part / variance) ** 2 / count for part, count in parts)
+        return float(stdtrit(freedom, 0.975)) * sqrt(variance)
+
+    def texts(self) -> tuple[str, str]:
+        """The figure, and what qualifies it."""
+        if self.status != "ok":
+            return self.status, ""
+        if not isnan(self.p):
+            chance = "<0.001" if self.p < 0.001 else f"{self.p:.3f}"
+            return f"{self.mean:+z.{self.decimals}f}", f"({chance})"
+        margin = self.margin
+        return f"{self.mean:z.{self.decimals}f}", "" if isnan(
+            margin
+        ) else f"± {margin:.{self.decimals}f}"
 
     def __str__(self) -> str:
-        numbers = [self.mean, self.spread][: len(self.by_trial)]
-        return " ± ".join(f"{number:.{self.decimals}f}" for number in numbers) or self.status
+        return " ".join(self.texts()).strip()
+
+
+BLANK = Summary(status="-")
+
+
+def means_by(pairs: Iterable[tuple[Name, float]]) -> dict[Name, float]:
+    """The mean of the values of each name."""
+    groups = defaultdict(list)
+    for name, value in pairs:
+        groups[name].append(value)
+    return {name: fmean(values) for name, values in groups.items()}
 
 
 def summarise(rows: Sequence[Row | None], measure: str = "accuracy") -> Summary:
-    """Summarise `rows`, None standing for a run that is not stored.
+    """Summarise the `rows` of one data set, None standing for a run that is not stored.
 
     One absent or failed run leaves no mean: it would be over other sequences than its neighbours'.
     """
     stored = [row for row in rows if row]
     if failed := sum(row["status"] != "ok" for row in stored):
         return Summary(status=f"{failed} of {len(rows)} failed")
-    if len(stored) < len(rows):
+    if not stored or len(stored) < len(rows):
         return Summary(status="incomplete" if stored else "not run")
-    trials = defaultdict(list)
-    for row in stored:
-        trials[row["trial"]].append(float(row[measure]))
-    return Summary(tuple(map(fmean, trials.values())), decimals=3 if measure == "seconds" else 1)
+    if not all(row[measure] for row in stored):
+        return Summary(status="not measured")
+    values = [(row, float(row[measure])) for row in stored]
+    by_trial = means_by(((row["seed"], row["trial"]), value) for row, value in values)
+    return Summary(
+        fmean(value for _, value in values),
+        decimals=3 if measure == "seconds" else 1,
+        by_trial=tuple(by_trial.values()),
+        by_source=means_by((Source(row["dataset"], row["number"]), x) for row, x in values),
+        weights={stored[0]["dataset"]: 1},
+    )
 
 
 def mean_of(summaries: Sequence[Summary]) -> Summary:
-    """The mean over data sets that had the same trials, each set counting once."""
+    """The mean of some cells, each counting once."""
     statuses = {summary.status for summary in summaries}
     if statuses != {"ok"}:
         return Summary(status=statuses.pop() if len(statuses) == 1 else "incomplete")
-    trials = zip(*(summary.by_trial for summary in summaries), strict=True)
-    return Summary(tuple(map(fmean, trials)), decimals=summaries[0].decimals)
+    trials = [summary.by_trial for summary in summaries]
+    same_trials = len(set(map(len, trials))) == 1
+    weights: dict[str, float] = defaultdict(float)
+    for summary in summaries:
+        for dataset, weight in summary.weights.items():
+            weights[dataset] += weight / len(summaries)
+    return Summary(
+        fmean(summary.mean for summary in summaries),
+        decimals=summaries[0].decimals,
+        by_trial=tuple(map(fmean, zip(*trials, strict=True))) if same_trials else (),
+        by_source=means_by(pair for summary in summaries for pair in summary.by_source.items()),
+        weights=weights,
+    )
 
 
 def require_no_failure(rows: Iterable[Row]) -> None:
@@ -83,3 +155,8 @@ class Results:
             method: self.store.read_trace(experiment.runs_of(case, method)[0].key)
             for method in experiment.methods
         }
+
+    def traces_of(self, experiment: Experiment, method: Method) -> dict[str, Trace | None]:
+        """A method's trace of each sequence of the first condition, in the first trial."""
+        runs = experiment.runs_of(experiment.cases[0], method)
+        return {run.sequence: self.store.read_trace(run.key) for run in runs if run.trial == 0}

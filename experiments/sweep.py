@@ -13,16 +13,14 @@ from experiments.store import Store
 
 def pending(runs: Iterable[Run], store: Store) -> list[Run]:
     """The runs still to fit, each once, in order. A run that failed is tried again."""
-    wanted: dict[Key, Run] = {}
+    rows = store.read()
+    todo: dict[Key, Run] = {}
     for run in runs:
-        if run.traced or run.key not in wanted:
-            wanted[run.key] = run
-    done = {key for key, row in store.read().items() if row["status"] == "ok"}
-    return [
-        run
-        for key, run in wanted.items()
-        if key not in done or (run.traced and not store.trace_path(key).exists())
-    ]
+        row = rows.get(run.key)
+        is_done = row and row["status"] == "ok" and (row["ami"] or not run.every_score)
+        if (run.traced and not store.read_trace(run.key)) or not (is_done or run.key in todo):
+            todo[run.key] = run
+    return list(todo.values())
 
 
 def sweep(runs: Iterable[Run], store: Store, jobs: int = 1, title: str | None = None) -> None:

@@ -3,48 +3,64 @@
 import csv
 import io
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from etcic.atomic import atomic_path
 from etcic.spreadsheet import as_text
+from experiments import latex
 from experiments.summary import Summary
 
-_MARKDOWN = str.maketrans({mark: f"\\{mark}" for mark in "\\|*`<["})
-_LATEX = str.maketrans(
-    {mark: f"\\{mark}" for mark in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "±": r"$\pm$"}
-)
+SIGNIFICANT = 0.05
+_MARKDOWN = str.maketrans({mark: f"\\{mark}" for mark in "\\|*`<["} | {"\n": " "})
+Line = tuple[str, list[Summary]]
 
 
 @dataclass(frozen=True)
 class Table:
-    """One row per method: its label, then a summary for each of `columns`."""
+    """One row per method: its label, then a summary for each of `columns`.
+
+    `best` picks the figure of each column that is set in bold. `quoted` rows were not measured
+    here, and take no part in that. `key` says in a few words how to read a cell.
+    """
 
     title: str
     columns: list[str]
-    rows: list[tuple[str, list[Summary]]]
+    rows: list[Line]
+    best: Callable[[list[float]], float] | None = None
+    quoted: list[Line] = field(default_factory=list)
+    key: str = ""
 
-    def cells(self, escapes: dict[int, str]) -> list[list[str]]:
-        """The header and the rows as escaped text."""
-        rows = [[label, *map(str, cells)] for label, cells in self.rows]
-        rows.insert(0, ["Method", *self.columns])
-        return [[cell.translate(escapes) for cell in row] for row in rows]
+    def cells(self) -> list[tuple[str, list[latex.Cell]]]:
+        """Each row's label, and each column's figure, its qualifier and whether it is bold."""
+        bests = []
+        for column in zip(*(cells for _, cells in self.rows), strict=True):
+            figures = [round(cell.mean, cell.decimals) for cell in column if cell.status == "ok"]
+            bests.append(self.best(figures) if self.best and figures else None)
+        lines = []
+        for index, (label, cells) in enumerate(self.rows + self.quoted):
+            bold = [
+                cell.p < SIGNIFICANT
+                or (index < len(self.rows) and round(cell.mean, cell.decimals) == best)
+                for cell, best in zip(cells, bests, strict=True)
+            ]
+            lines.append((label, [(*x.texts(), b) for x, b in zip(cells, bold, strict=True)]))
+        return lines
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write a file whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_path(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
 
 
 def write_tables(stem: Path, title: str, tables: list[Table], notes: list[str]) -> Path:
     """Write STEM.csv, STEM.md and STEM.tex; returns the path of the Markdown."""
-    stem.parent.mkdir(parents=True, exist_ok=True)
-    texts = {
-        ".csv": to_csv(tables),
-        ".md": to_markdown(title, tables, notes),
-        ".tex": to_latex(title, tables, notes),
-    }
-    for suffix, text in texts.items():
-        with atomic_path(stem.with_suffix(suffix)) as scratch:
-            scratch.write_text(text, encoding="utf-8")
+    write_text(stem.with_suffix(".csv"), to_csv(tables))
+    write_text(stem.with_suffix(".md"), to_markdown(title, tables, notes))
+    write_text(stem.with_suffix(".tex"), to_latex(stem.name, title, tables, notes))
     return stem.with_suffix(".md")
 
 
@@ -52,39 +68,46 @@ def to_csv(tables: list[Table]) -> str:
     """One line per cell, which is how plotting and statistics tools want it."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["table", "method", "column", "mean", "sd", "status"])
+    writer.writerow(["table", "method", "column", "mean", "sd", "status", "ci95", "n", "p"])
     for table in tables:
-        for label, cells in table.rows:
+        for label, cells in table.rows + table.quoted:
             for column, cell in zip(table.columns, cells, strict=True):
                 names = (as_text(name) for name in (table.title, label, column))
-                numbers = ("" if math.isnan(x) else round(x, 4) for x in (cell.mean, cell.spread))
-                writer.writerow([*names, *numbers, cell.status])
+                numbers = cell.mean, cell.spread, cell.margin
+                mean, spread, margin = ("" if math.isnan(x) else round(x, 4) for x in numbers)
+                p = "" if math.isnan(cell.p) else f"{cell.p:.3g}"
+                count = len(cell.by_source) or ""
+                writer.writerow([*names, mean, spread, cell.status, margin, count, p])
     return text.getvalue()
 
 
 def to_markdown(title: str, tables: list[Table], notes: list[str]) -> str:
     """A page with one section per table."""
-    parts = [f"# {title.translate(_MARKDOWN)}"]
+
+    def text(words: str) -> str:
+        return words.translate(_MARKDOWN)
+
+    def cell(figure: str, qualifier: str, bold: bool) -> str:
+        return f"{f'**{figure}**' if bold else figure} {text(qualifier)}".strip()
+
+    parts = [f"# {text(title)}"]
     for table in tables:
-        header, *rows = table.cells(_MARKDOWN)
-        lines = [header, ["---", *["---:"] * len(table.columns)], *rows]
-        parts.append(f"## {table.title.translate(_MARKDOWN)}")
+        lines = [["Method", *map(text, table.columns)], ["---", *["---:"] * len(table.columns)]]
+        lines += [[text(label), *(cell(*x) for x in cells)] for label, cells in table.cells()]
+        parts.append(f"## {text(table.title)}")
         parts.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
-    return "\n\n".join(parts + [note.translate(_MARKDOWN) for note in notes]) + "\n"
+    keys = dict.fromkeys(table.key for table in tables if table.key)
+    return "\n\n".join([*parts, *map(text, [*keys, *notes])]) + "\n"
 
 
-def to_latex(title: str, tables: list[Table], notes: list[str]) -> str:
-    """One float per table, the notes in the first caption."""
-    lines = [r"% Needs \usepackage{booktabs,adjustbox}."]
-    for index, table in enumerate(tables):
-        header, *rows = (" & ".join(row) + r" \\" for row in table.cells(_LATEX))
-        caption = " ".join([f"{title}. {table.title}.", *([] if index else notes)])
-        lines += [r"\begin{table}", r"\centering", rf"\caption{{{caption.translate(_LATEX)}}}"]
-        lines.append(r"\begin{adjustbox}{max width=\linewidth}")
-        lines.append(rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}")
-        lines += [r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"]
-        lines += [r"\end{adjustbox}", r"\end{table}"]
-    return "\n".join(lines) + "\n"
+def to_latex(name: str, title: str, tables: list[Table], notes: list[str]) -> str:
+    """One float per table, labelled tab:NAME, tab:NAME-2 and so on. The notes are comments."""
+    parts = [latex.comments([r"Needs \usepackage{booktabs}.", *notes])]
+    for number, table in enumerate(tables, 1):
+        label = f"{name}-{number}" if number > 1 else name
+        caption = f"{title}: {table.title}. {table.key}".strip()
+        parts.append(latex.table(label, caption, table.columns, table.cells(), len(table.rows)))
+    return "\n".join(parts)
 
 
 def to_terminal(rows: Sequence[Sequence[str]]) -> str:

@@ -72,3 +72,12 @@ def test_etcic_run_works_from_the_wheel_outside_the_checkout(installed, plain_in
         (row,) = csv.DictReader(table)
     assert (row["dataset"], row["method"], row["status"]) == ("demo", "etcic", "ok")
     assert float(row["accuracy"]) > 50
+
+
+def test_the_wheel_carries_the_committed_runs(installed, plain_install, tmp_path):
+    python, environment = plain_install
+    script = installed / "etcic/research/experiments/reproduce.py"
+    command = [python, script, "experiment=ablation", "fit=false"]
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
+    table = "results/tables/ablation.md"
+    assert (tmp_path / table).read_text() == (ROOT / table).read_text()

@@ -1,5 +1,5 @@
 ablation:
-  title: ETC-IC with and without its temporal term, 10% of entries missing at random
+  title: ETC-IC with and without its temporal term
   draw: [experiments.tables.accuracy]
   methods:
     - {method: etcic, label: ETC-IC}

@@ -1,6 +1,13 @@
 defaults:
   - comparison
+  - search
+  - tuning
+  - held_out
   - ablation
+  - random_start
+  - without_temporal
+  - complete
+  - convergence
   - readings
   - fig1
   - fig2
@@ -14,3 +21,6 @@ defaults:
   - protocols
   - plus_ablation
   - published
+  - unedited
+  - shared_model
+  - clap

@@ -1,5 +1,5 @@
 comparison:
-  title: All methods, 10% of entries missing at random
-  draw: [experiments.tables.every_measure]
+  title: All methods
+  draw: [experiments.tables.every_measure, experiments.ranking.critical_differences]
   methods: all
   conditions: ["${shared.standard}"]

@@ -1,7 +1,7 @@
 fig4:
-  title: Labels found with 10% of entries missing at random
+  title: Labels found
   draw: [experiments.ribbons.method_ribbons]
   traced: true
-  methods: [etcic_plus, etcic, petrels, fsc, miss_dsg, equal_blocks]
+  methods: [etcic_plus, etcic, etcic_paper, petrels, fsc, miss_dsg, equal_blocks]
   conditions:
     - {dataset: keck, missing: mar, rate: 0.1, sequences: 1, trials: 1}

@@ -1,5 +1,5 @@
 fig6:
-  title: Convergence with 10% of entries missing at random
+  title: Convergence
   draw: [experiments.ribbons.convergence]
   traced: true
   # Those that keep their iterations show them; the others show their final labels.

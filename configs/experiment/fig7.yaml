@@ -1,8 +1,10 @@
 fig7:
-  title: Frames given the wrong action, with 10% of entries missing at random
-  draw: []
+  title: Frames given the wrong action
+  draw: [experiments.confusions.confused_pairs]
   pictures: experiments.illustrations.wrong_frames
   traced: true
-  methods: [etcic, etcic_plus]
+  methods: [etcic, etcic_paper, etcic_plus, equal_blocks]
   conditions:
-    - {dataset: weiz, missing: mar, rate: 0.1, sequences: [4], trials: 1}  # ido
+    - {dataset: weiz, missing: mar, rate: 0.1, trials: 1}
+  actions: [bend, jack, jump, pjump, run, side, skip, walk, wave1, wave2]
+  also_show: [jack / jump]

@@ -1,5 +1,5 @@
 published:
-  title: Our runs, at 10% of entries missing at random, beside published figures
+  title: Our runs beside published figures
   draw: [experiments.tables.accuracy]
   methods: [etcic_plus, etcic, etcic_paper, tsc, equal_blocks]
   conditions: ["${shared.standard}"]

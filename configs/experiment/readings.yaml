@@ -1,5 +1,5 @@
 readings:
-  title: Readings of the paper's algorithm, 10% of entries missing at random
+  title: Readings of the paper's algorithm
   draw: [experiments.tables.accuracy]
   methods:
     - method: etcic_paper
@@ -7,6 +7,9 @@ readings:
       estimator: {assignment: printed}
     - method: etcic_paper
       label: Prose assignment, random start, eigengap (etcic_paper)
+    - method: etcic
+      label: Prose assignment, random start, dimension 5
+      estimator: {init: random}
     - method: etcic_paper
       label: Prose assignment, contiguous start, eigengap
       estimator: {init: contiguous}

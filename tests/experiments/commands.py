@@ -16,7 +16,8 @@ RUN = [sys.executable, run_script.__file__]
 
 
 def _call(task, arguments):
-    with patch.object(sys, "argv", ["script", *map(str, arguments)]), patch.dict(os.environ):
+    argv = ["script", *map(str, arguments)]
+    with patch.multiple(sys, argv=argv, path=list(sys.path)), patch.dict(os.environ):
         launch(task, task.__name__)
 
 
@@ -31,6 +32,10 @@ def reproduce(*arguments):
 def read_csv(path):
     with path.open(newline="") as file:
         return list(csv.DictReader(file))
+
+
+def cells(path):
+    return {(row["table"], row["method"], row["column"]): row for row in read_csv(path)}
 
 
 def untimed(folder):

@@ -3,7 +3,9 @@ import json
 import pytest
 
 from experiments import fingerprints
-from experiments.settings import Choice, Condition, Method, build, options, read_config
+from experiments.catalogue import options, read_config
+from experiments.grid import every_method
+from experiments.settings import Choice, Condition, Method, build
 from tests.experiments.commands import ROOT
 
 REFRESH = "run python experiments/fingerprints.py"
@@ -14,7 +16,7 @@ def test_configs_are_named_after_their_files(group):
     assert [read_config(group, name)["name"] for name in options(group)] == options(group)
 
 
-@pytest.mark.parametrize("name", options("dataset"))
+@pytest.mark.parametrize("name", sorted(set(options("dataset")) - {"folder"}))
 def test_every_data_set_lists_its_sequences_without_the_data(name, no_data):
     names = Condition.resolve(
         read_config("dataset", name), read_config("missing", "none")
@@ -32,7 +34,7 @@ def test_all_includes_every_experiment():
     assert sorted([*read_config("experiment", "all")["defaults"], "all"]) == options("experiment")
 
 
-@pytest.mark.parametrize("name", options("method"))
+@pytest.mark.parametrize("name", every_method())
 def test_labels_change_only_with_the_version(name):
     new = fingerprints.fingerprint(Method.named(name).estimator)
     old = json.loads(fingerprints.RECORD.read_text()).get(name)

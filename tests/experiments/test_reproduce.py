@@ -1,15 +1,30 @@
+import re
 import shutil
+import subprocess
+import sys
 from statistics import fmean
 
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 
-from experiments.settings import options
+from experiments import refit
+from experiments.catalogue import options, read_config
+from experiments.grid import Experiment, Request
 from experiments.store import Store
-from experiments.summary import Summary, mean_of, summarise
-from experiments.table_formats import Table, to_csv, to_latex, to_markdown
-from tests.experiments.commands import ROOT, read_csv, reproduce
+from tests.experiments.commands import ROOT, cells, read_csv, reproduce
 
-FIGURES = ["fig1", "fig2", "fig3", "fig4", "fig6", "occlusion", "video"]
+FIGURES = [
+    "comparison_ranks",
+    "fig1",
+    "fig2",
+    "fig3",
+    "fig4",
+    "fig6",
+    "held_out_ranks",
+    "occlusion",
+    "video",
+]
 # The ablation's grid, on two sequences of the demo.
 SMALL = [
     *("experiment=ablation", "methods=equal_blocks", "jobs=1", "trials=2"),
@@ -17,21 +32,20 @@ SMALL = [
 ]
 
 
-def cells(path):
-    return {(row["table"], row["method"], row["column"]): row for row in read_csv(path)}
-
-
 def test_committed_rows_redraw_everything_without_the_data(tmp_path, no_data):
     for folder in ("runs", "traces"):
         shutil.copytree(ROOT / "results" / folder, tmp_path / "results" / folder)
     reproduce("experiment=all", "fit=false")
-    for suffix in (".pdf", ".png"):
+    for suffix in (".pdf", ".png", ".tex"):
         assert sorted(path.stem for path in tmp_path.glob(f"results/figures/*{suffix}")) == FIGURES
-    tables = set(options("experiment")) - {"all", "fig4", "fig5", "fig6", "fig7"}
+    tables = set(options("experiment")) - {"all", "fig4", "fig5", "fig6"}
     for suffix in (".csv", ".md", ".tex"):
         assert {path.stem for path in tmp_path.glob(f"results/tables/*{suffix}")} == tables
     for name in tables:
-        assert "Equal blocks" in (tmp_path / f"results/tables/{name}.md").read_text()
+        page = (tmp_path / f"results/tables/{name}.md").read_text()
+        assert "Equal blocks" in page
+        assert page == (ROOT / f"results/tables/{name}.md").read_text(), "redraw with fit=false"
+        assert not re.search("not run|incomplete|failed|not measured", page), name
 
     rows = read_csv(tmp_path / "results/runs/equal_blocks.csv")
     mad = [row for row in rows if (row["dataset"], row["missing"]) == ("mad", "mar")]
@@ -85,20 +99,62 @@ def test_bad_input_names_the_remedy(argument, words, no_data):
         reproduce(argument)
 
 
-def test_a_summary_never_averages_over_fewer_runs():
-    scores = [("0", 10), ("0", 30), ("1", 40), ("1", 40)]
-    rows = [{"status": "ok", "trial": trial, "accuracy": score} for trial, score in scores]
-    whole = summarise(rows)
-    assert str(whole) == "30.0 ± 14.1"
-    assert str(summarise([*rows, None])) == "incomplete"
-    assert str(summarise([*rows, {"status": "failed"}])) == "1 of 5 failed"
-    assert str(summarise([None, None])) == "not run"
-    assert str(mean_of([whole, Summary((40, 20))])) == "30.0 ± 0.0"
-    assert str(mean_of([whole, summarise([None])])) == "incomplete"
+def test_every_condition_has_its_own_cell_and_the_page_says_what_was_run(tmp_path, no_data):
+    overrides = ["shared.standard.rate=[0.1,0.9]", "shared.datasets=[keck]"]
+    reproduce("experiment=ablation", "fit=false", *overrides)
+    table = cells(tmp_path / "results/tables/ablation.csv")
+    names = "Keck, MAR 10%", "Keck, MAR 90%", "Mean"
+    low, high, mean = (float(table["Accuracy, %", "Equal blocks", x]["mean"]) for x in names)
+    assert mean == pytest.approx((low + high) / 2)
+    low, high = (table["Accuracy, %", "ETC-IC", name]["mean"] for name in names[:2])
+    assert float(low) > float(high)
+    quoted = [table["Accuracy, %", "Published: ETC-IC", name]["mean"] for name in names]
+    assert quoted == ["86.3", "", ""]
+    page = (tmp_path / "results/tables/ablation.tex").read_text()
+    assert "experiment=ablation 'shared.standard.rate=[0.1,0.9]' 'shared.datasets=[keck]'\n" in page
+    reproduce("experiment=ablation", "fit=false", "shared.standard.rate=0.9")
+    title = (tmp_path / "results/tables/ablation.md").read_text().splitlines()[0]
+    assert "90%" in title and "10%" not in title
 
 
-def test_labels_stay_text_in_every_format():
-    tables = [Table("T", ["10%"], [("=a_b|\\x", [Summary((1, 3))])])]
-    assert "T,'=a_b|\\x,10%,2.0,1.4142,ok" in to_csv(tables)
-    assert "| =a_b\\|\\\\x | 2.0 ± 1.4 |" in to_markdown("", tables, [])
-    assert r"=a\_b\textbar{}\textbackslash{}x & 2.0 $\pm$ 1.4 \\" in to_latex("", tables, [])
+def test_some_curves_can_be_drawn_and_the_pdf_has_no_caption(tmp_path, no_data, monkeypatch):
+    texts, save = {}, Figure.savefig
+
+    def note_texts(figure, path, **options):
+        texts[path.suffix] = " ".join(text.get_text() for text in figure.findobj(Text))
+        save(figure, path, **options)
+
+    monkeypatch.setattr(Figure, "savefig", note_texts)
+    reproduce("experiment=fig3", "fit=false", "show=[etcic,tsc]")
+    assert "TSC" in texts[".pdf"] and "Equal blocks" in texts[".pdf"] and "OSC" not in texts[".pdf"]
+    caption = "Motion capture with joints missing"
+    assert caption not in texts[".pdf"] and caption in texts[".png"]
+    assert caption in (tmp_path / "results/figures/fig3.tex").read_text()
+    with pytest.raises(SystemExit, match="show="):
+        reproduce("prune=true", "show=tsc", "fit=false")
+
+
+def test_tuned_settings_are_the_winners_of_the_committed_search():
+    means = {
+        method: float(row["mean"])
+        for (_, method, column), row in cells(ROOT / "results/tables/search.csv").items()
+        if column == "Mean"
+    }
+    for name in options("method"):
+        config = read_config("method", name)
+        if "search" in config:
+            entry = {"title": "", "draw": [], "methods": [name], "conditions": []}
+            tried, chosen = (
+                Experiment.expand("", entry | {"settings": settings}, Request(1, 0)).methods[:-1]
+                for settings in ("search", "tuned")
+            )
+            assert chosen == [max(tried, key=lambda method: means[method.label])]
+
+
+def test_refitting_checks_the_version_first_and_fits_one_method():
+    steps = refit.steps("etcic_plus", ["jobs=1"])
+    assert [step[0] for step in steps] == ["fingerprints.py", "reproduce.py", "diagnostics.py"]
+    assert steps[1][1:] == ["methods=etcic_plus", "prune=true", "jobs=1"]
+    command = [sys.executable, refit.__file__, "etic"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("There is no method")) == (1, 1)

@@ -3,7 +3,8 @@ import pytest
 
 from etcic.errors import InputError
 from experiments.settings import Key
-from experiments.store import Store, Trace
+from experiments.store import COLUMNS, NEW_IN_FORMAT_2, Store, Trace
+from tests.experiments.commands import read_csv
 
 # As the first release wrote them. Every later one must read these.
 FORMAT_1 = (
@@ -29,18 +30,40 @@ def test_format_1_opens(store):
     assert (trace.truth.tolist(), trace.found.tolist()) == ([0, 1, 1], [4, 4, 4])
 
 
-def test_a_later_format_is_refused(store, tmp_path):
-    (tmp_path / "runs.csv").write_text(FORMAT_1.replace("\n1,", "\n2,"))
+def test_format_1_opens_whole_and_is_rewritten_only_when_a_row_is_added(store, tmp_path):
+    (old,) = read_csv(tmp_path / "runs.csv")
+    migrated = old | dict.fromkeys(NEW_IN_FORMAT_2, "") | {"format": "2"}
+    assert store.read() == {KEY: migrated}
+    assert (tmp_path / "runs.csv").read_text() == FORMAT_1
+    new = migrated | {"trial": "1", "ami": "80.00"}
+    store.append(new)
+    assert read_csv(tmp_path / "runs.csv") == [migrated, new]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "'=1+1", "'", "-a"])
+def test_names_stay_text_in_a_spreadsheet_and_come_back(name, store, tmp_path):
+    store.append(store.read()[KEY] | {"sequence": name})
+    assert read_csv(tmp_path / "runs.csv")[-1]["sequence"] == f"'{name}"
+    assert KEY._replace(sequence=name) in store.read()
+
+
+@pytest.mark.parametrize("header", [FORMAT_1.partition("\n")[0], ",".join(COLUMNS)])
+def test_a_later_format_is_refused(header, store, tmp_path):
+    (tmp_path / "runs.csv").write_text(f"{header}\n3{',0' * header.count(',')}\n")
     with pytest.raises(InputError, match="upgrade"):
         store.read()
 
 
-def test_a_write_cut_at_any_byte_costs_only_its_own_row(store, tmp_path):
+@pytest.mark.parametrize("migrated", [False, True])
+def test_a_write_cut_at_any_byte_costs_only_its_own_row(migrated, store, tmp_path):
+    if migrated:
+        store.tidy()
+    whole = (tmp_path / "runs.csv").read_text()
     row = store.read()[KEY] | {"trial": "1", "error": 'a "b", ü'}
-    for length in range(len(FORMAT_1) + 1):
-        (tmp_path / "runs.csv").write_text(FORMAT_1[:length])
+    for length in range(len(whole) + 1):
+        (tmp_path / "runs.csv").write_text(whole[:length])
         before = store.read()
-        assert len(before) == (length == len(FORMAT_1))
+        assert len(before) == (length == len(whole))
         store.append(row)
         assert store.read() == before | {KEY._replace(trial=1): row}
 

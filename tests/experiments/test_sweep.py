@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from omegaconf import OmegaConf
 
+from experiments.catalogue import plain, read_config
 from experiments.fitting import corrupted
-from experiments.settings import Condition, Method, Run, Setting, plain, read_config
-from experiments.store import Store
+from experiments.settings import Condition, Method, Run, Setting
+from experiments.store import NEW_IN_FORMAT_2, Store
 from experiments.sweep import pending, sweep
 from tests.experiments.commands import ROOT, RUN, TOY, read_csv, run, untimed
 
@@ -107,3 +108,19 @@ def test_masks_depend_on_seed_and_trial_but_not_on_the_method():
     assert (mask() != mask(trial=1)).any()
     assert (mask() != mask(seed=1)).any()
     assert (mask(seed=1) != mask(trial=1)).any()
+
+
+def test_a_row_of_format_1_is_refitted_only_for_the_newer_scores(tmp_path):
+    store = Store(tmp_path)
+    sweep([make_run()], store)
+    assert pending([make_run(every_score=True)], store) == []
+    store.append(store.read()[make_run().key] | dict.fromkeys(NEW_IN_FORMAT_2, ""))
+    assert pending([make_run()], store) == []
+    assert len(pending([make_run(), make_run(every_score=True)], store)) == 1
+
+
+@pytest.mark.parametrize(("derived", "source"), [("seamless_keck", "keck"), ("repeats", "mad")])
+def test_an_edited_data_set_goes_stale_with_its_source(derived, source, monkeypatch):
+    before = make_run(dataset=read_config("dataset", derived)).key
+    monkeypatch.setitem(read_config("dataset", source), "version", 99)
+    assert make_run(dataset=read_config("dataset", derived)).key != before
