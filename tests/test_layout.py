@@ -34,7 +34,7 @@ def test_every_folder_has_a_place_in_the_order():
     assert {folder_of(path) for path in MODULES if path.parent != ROOT} == set(RANKS)
 
 
-@pytest.mark.parametrize("folder", [*RANKS, None])
+@pytest.mark.parametrize("folder", [*sorted(RANKS), None])
 def test_imports_point_downwards(folder):
     own = [path for path in MODULES if (folder_of(path) if path.parent != ROOT else None) == folder]
     for path in set(own) - {ROOT / "__init__.py"}:
