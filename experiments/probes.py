@@ -23,10 +23,13 @@ def long_gaps(rng: np.random.Generator) -> np.ndarray:
     return values
 
 
-def rhythms(rng: np.random.Generator) -> np.ndarray:
-    """Two channels at one level, whose states differ only in period and waveform."""
+def rhythm_changes(rng: np.random.Generator) -> np.ndarray:
+    """Four channels at one level, whose states differ only in period and waveform.
+
+    With fewer, MWEE-S's filter leaves ties that each build of LAPACK breaks in its own way.
+    """
     states = np.repeat([0, 1, 2, 0, 3, 1], rng.integers(60, 130, 6))
-    phase = np.cumsum(2 * np.pi / np.array([7, 11, 17, 11])[states])[:, None] + [0, 1]
+    phase = np.cumsum(2 * np.pi / np.array([7, 11, 17, 11])[states])[:, None] + [0, 1, 2.5, 4.5]
     values = np.sin(phase) + 0.7 * (states == 3)[:, None] * np.sin(2 * phase)
     return _scatter(rng.normal(values, 0.25), 0.05, rng)
 
@@ -59,4 +62,4 @@ def _scatter(values: np.ndarray, rate: float, rng: np.random.Generator) -> np.nd
     return np.where(rng.random(values.shape) < rate, np.nan, values)
 
 
-PROBES = {make.__name__: make for make in (cycles, long_gaps, rhythms, splices, bouts)}
+PROBES = {make.__name__: make for make in (cycles, long_gaps, rhythm_changes, splices, bouts)}

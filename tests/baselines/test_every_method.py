@@ -111,7 +111,7 @@ def test_every_setting_reaches_the_labels(method):
     for field in fields(method)[2:]:
         others = {
             int: [1, 2, 30],
-            float: [0.3, 1e-3, 300.0, 1e30],
+            float: [0.9, 0.3, 1e-3, 300.0, 1e30],
             bool: [True, False],
             str: ["linear"],
         }
