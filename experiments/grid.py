@@ -70,7 +70,7 @@ class Experiment:
         frames = QUICK_FRAMES if request.quick and not config.get("traced") else None
         grids = as_list(config["conditions"])
         cases = [case for grid in grids for case in _cases(grid, trials, request.quick, frames)]
-        return cls(name, config, _methods(config, request.show), cases, request)
+        return cls(name, config, _methods(config, request), cases, request)
 
     @property
     def measures(self) -> list[str]:
@@ -112,15 +112,16 @@ def every_method() -> list[str]:
     return sorted(names, key=lambda name: configs[name].get("style", {}).get("order", UNPLACED))
 
 
-def _methods(config: Mapping[str, Any], show: Sequence[str] | None) -> list[Method]:
+def _methods(config: Mapping[str, Any], request: Request) -> list[Method]:
     """The experiment's methods, with the control among them whether it is named or not."""
     entries = every_method() if config["methods"] == "all" else as_list(config["methods"])
+    left_out = config.get("without", []) + config.get("too_long_for_quick", []) * request.quick
     methods = [
         method
         for entry in entries
-        if entry not in config.get("without", [])
+        if entry not in left_out
         for method in _variants(entry, config.get("settings", "usual"))
-        if show is None or method.name in show
+        if request.show is None or method.name in request.show
     ]
     if entries and CONTROL not in (method.name for method in methods):
         methods.append(Method.named(CONTROL))

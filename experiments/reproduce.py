@@ -5,6 +5,7 @@ python experiments/reproduce.py experiment=fig1
 
 import sys
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -16,7 +17,7 @@ if not __package__:  # started by its path, which does not make the folders besi
     sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from etcic.errors import InputError
-from experiments.catalogue import ROOT, options, plain
+from experiments.catalogue import ROOT, options, plain, read_config
 from experiments.command import launch
 from experiments.grid import Experiment, Request, as_list
 from experiments.settings import Method, Setting, require_count
@@ -37,7 +38,7 @@ def reproduce(config: DictConfig) -> None:
             print(f"Wrote {path}")
         return
     values = plain(config)
-    names, request = _named(values["methods"]) or options("method"), _request(values)
+    names, request = _named(values["methods"]) or _installed(), _request(values)
     store = _store(config)
     experiments = [
         Experiment.expand(name, entry, request) for name, entry in values["experiment"].items()
@@ -58,6 +59,17 @@ def reproduce(config: DictConfig) -> None:
 
 def _named(methods: str | list[str]) -> list[str] | None:
     return None if methods == "all" else [Method.named(name).name for name in as_list(methods)]
+
+
+def _installed() -> list[str]:
+    """Every method but the optional ones whose library is absent; those show as not run."""
+    configs = {name: read_config("method", name) for name in options("method")}
+    absent = {
+        name
+        for name, config in configs.items()
+        if config.get("optional") and "library" in config and not find_spec(config["library"])
+    }
+    return [name for name in configs if name not in absent]
 
 
 def _request(values: dict[str, Any]) -> Request:

@@ -158,3 +158,13 @@ def test_refitting_checks_the_version_first_and_fits_one_method():
     command = [sys.executable, refit.__file__, "etic"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr.count("There is no method")) == (1, 1)
+
+
+def test_an_optional_method_is_fitted_without_its_library_only_by_name(tmp_path, monkeypatch):
+    monkeypatch.setattr("experiments.reproduce.find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "claspy.state_detection", None)
+    arguments = [SMALL[0], *SMALL[2:], "experiment.ablation.methods=[clap]", "out=."]
+    reproduce(*arguments)
+    assert "not run" in (tmp_path / "tables/ablation.md").read_text()
+    with pytest.raises(SystemExit, match="CLaP needs claspy"):
+        reproduce(*arguments, "methods=clap")
