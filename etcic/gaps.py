@@ -1,6 +1,10 @@
-"""Filling gaps from neighbours in time."""
+"""Finding gaps in (frames, features) arrays, and computing around them."""
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
+
+_SHORT_GAP = 8  # in mean steps from one observed value to the next
+_ENOUGH = 0.9  # of a window, for its mean to count as observed
 
 
 def interpolate(values: np.ndarray) -> np.ndarray:
@@ -35,3 +39,48 @@ def _fill_rows(rows: np.ndarray) -> None:
     flat[gaps] = np.repeat(slopes, sizes) * (gaps - np.repeat(before, sizes)) + np.repeat(
         left, sizes
     )
+
+
+def depths(missing: np.ndarray) -> np.ndarray:
+    """The variance, at each entry, of a unit random walk tied down at the observed entries."""
+    time = np.arange(len(missing), dtype=np.float32)[:, None]
+    since = time - np.maximum.accumulate(np.where(missing, -1e7, time), axis=0)
+    until = np.minimum.accumulate(np.where(missing, 1e7, time)[::-1], axis=0)[::-1] - time
+    return since * until / np.maximum(since + until, 1)
+
+
+def long_gaps(missing: np.ndarray) -> np.ndarray:
+    """The entries of gaps too long to interpolate. The sparser the data, the longer that is."""
+    if not missing.any():
+        return missing
+    seen = np.count_nonzero(~missing, axis=0)
+    length = int(_SHORT_GAP * len(missing) * np.count_nonzero(seen) / max(seen.sum(), 1)) | 1
+    cores = minimum_filter1d(missing, length, axis=0)
+    return maximum_filter1d(cores, length, axis=0) if cores.any() else cores
+
+
+def smooth(values: np.ndarray, width: float) -> np.ndarray:
+    """A triangular mean over `width` frames each way; missing where much of that stretch is."""
+    size = 2 * int(width / 2) + 1
+    if size == 1:
+        return values
+
+    def blur(columns: np.ndarray) -> np.ndarray:
+        rows = uniform_filter1d(np.ascontiguousarray(columns.T), size)
+        return uniform_filter1d(rows, size, output=rows).T
+
+    missing = np.isnan(values)
+    if not missing.any():
+        return blur(values)
+    seen = blur((~missing).astype(values.dtype))
+    return blur(np.where(missing, 0, values)) / np.where(seen > _ENOUGH, seen, np.nan)
+
+
+def quantiles(values: np.ndarray, *shares: float) -> np.ndarray:
+    """Quantiles (shares, ...) of the observed values along axis 0; far quicker than NumPy's."""
+    ordered = np.sort(np.ascontiguousarray(np.moveaxis(values, 0, -1)))
+    last = (np.count_nonzero(~np.isnan(ordered), axis=-1, keepdims=True) - 1).clip(0)
+    ranks = last * np.array(shares)
+    # Rounding towards the middle keeps a lone outlier out of a short column's tails.
+    inward = np.where(ranks < last / 2, np.ceil(ranks), np.floor(ranks)).astype(np.intp)
+    return np.moveaxis(np.take_along_axis(ordered, inward, axis=-1), -1, 0)

@@ -17,3 +17,8 @@ def segments(labels: np.ndarray) -> np.ndarray:
     """One row (start, end, label) per run of equal integer labels; `end` is exclusive."""
     edges = np.r_[0, boundaries(labels), len(labels)]
     return np.column_stack([edges[:-1], edges[1:], labels[edges[:-1]]])
+
+
+def renumbered(labels: np.ndarray) -> np.ndarray:
+    """Integer labels counted from 0 with none skipped, in their old order."""
+    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]

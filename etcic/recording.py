@@ -10,6 +10,8 @@ import numpy as np
 
 from etcic.skeleton import Skeleton
 
+USUAL_FPS = 30  # assumed where the rate is unknown
+
 
 @dataclass
 class Recording:

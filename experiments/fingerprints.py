@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import scipy
+from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
 if not __package__:  # started by its path, which does not make the folders beside it importable
@@ -36,7 +37,7 @@ SEEDS_IF_TOLD, SEEDS_IF_CHOOSING = 2, 3
 
 
 def outcomes(estimator: Choice, scale: float = 1) -> Iterator[tuple[str, str]]:
-    """Each probe's name, with a hash of the labels and the mean confidence if there is one."""
+    """Each probe's name, with a hash of the labels and any mean confidence plus score."""
     make = build(estimator, partial=True)
     count = inspect.signature(make.func).parameters.get("n_clusters")
     chooses = count is not None and count.default is None
@@ -53,8 +54,11 @@ def outcomes(estimator: Choice, scale: float = 1) -> Iterator[tuple[str, str]]:
 def _outcome(model: Any, values: np.ndarray) -> str:
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         labels = model.fit_predict(values)
+        if has_parts := hasattr(model, "score_"):  # some parts act on several recordings only
+            parts = clone(model).fit(np.array_split(values, 2))
         has_confidence = hasattr(model, "predict_proba")
         confidence = model.predict_proba(values).max(axis=1).mean() if has_confidence else 1
+    confidence += parts.score_ if has_parts else 0  # it moves with weights that tip no label
     _, first_frame, index = np.unique(labels, return_index=True, return_inverse=True)
     return f"{digest(first_frame[index].tolist())} {confidence:.6g}"  # under any numbering
 

@@ -20,6 +20,7 @@ defaults:
   - occlusion
   - protocols
   - plus_ablation
+  - plus_choice
   - published
   - unedited
   - shared_model

@@ -1,5 +1,5 @@
 plus_ablation:
-  title: What each part of ETCICPlus earns, and what choosing the number of states costs
+  title: What each part of ETCICPlus earns, with the number of states given
   draw: [experiments.tables.suites]
   methods:
     - etcic_plus
@@ -16,20 +16,21 @@ plus_ablation:
       label: Without velocities
       estimator: {settings: {_target_: etcic.plus.settings.Settings, velocity: 0}}
     - method: etcic_plus
-      label: Without filling from similar frames
+      label: Without filling from prototypes
       estimator: {settings: {_target_: etcic.plus.settings.Settings, fill_rounds: 0}}
     - method: etcic_plus
-      label: Without returning states
-      estimator: {settings: {_target_: etcic.plus.settings.Settings, recurrence: false}}
+      label: Grouping by place as much as by motion
+      estimator: {settings: {_target_: etcic.plus.settings.Settings, mean_share: 1}}
     - method: etcic_plus
-      label: Grouping by place as much as by shape
-      estimator: {settings: {_target_: etcic.plus.settings.Settings, mean_share: 1, amplitude_share: 1}}
-    - method: etcic_plus
-      label: Without the gain per visit
-      estimator: {settings: {_target_: etcic.plus.settings.Settings, visit_share: 0}}
+      label: Without the rhythm gain
+      estimator: {settings: {_target_: etcic.plus.settings.Settings, rhythm_weight: 0}}
     - method: etcic_plus
       label: Choosing the number of states
       estimator: {n_clusters: null}
     - equal_blocks
-  conditions: ${shared.suites}
+  conditions:
+    - ${shared.standard}
+    - {suite: occluded, dataset: [weiz, mocap], missing: occlusion, rate: 0.5, trials: 1}
+    - {suite: repeats, dataset: repeats, missing: mar, rate: 0.1, trials: 1}
+    - {suite: sensors, dataset: sensors, missing: mar, rate: 0.1, trials: 1}
   trials: 1

@@ -7,13 +7,12 @@ from collections import Counter
 
 import numpy as np
 
-from etcic.gaps import interpolate
+from etcic.gaps import interpolate, long_gaps, quantiles
 from etcic.points import subject_of
 
-_SHORT_GAP = 8  # in mean steps from one observed value to the next
 _STILL = 0.03  # a landmark moves less than this share of the body's travel
 _TALL = 4  # an animal on all fours is seldom this many times longer than high
-_STEADY = 0.35  # a distance that varies by less than this share of itself is a link of the body
+_STEADY = 0.7  # a distance that varies by less than this share of itself is a link of the body
 
 
 def gather(values: np.ndarray, columns: list[list[int]]) -> np.ndarray:
@@ -22,30 +21,17 @@ def gather(values: np.ndarray, columns: list[list[int]]) -> np.ndarray:
     A point needs all its coordinates to be turned, and a frame several points to be placed. So
     short gaps are interpolated; the sparser the data, the longer a gap that counts as short.
     """
-    points = values[:, columns]
-    counts = np.isfinite(points).sum(axis=0)
-    longest = _SHORT_GAP * len(points) * np.count_nonzero(counts) / max(counts.sum(), 1)
-    frames = np.arange(len(points))[:, None]
-    for track in points.swapaxes(0, 1):
-        missing = np.isnan(track)
-        if missing.any():
-            before = np.maximum.accumulate(np.where(missing, -1, frames))
-            after = np.minimum.accumulate(np.where(missing, len(frames), frames)[::-1])[::-1]
-            track[:] = interpolate(track)
-            track[(after - before > longest).any(axis=1) | np.isnan(track).any(axis=1)] = np.nan
+    flat = values[:, np.ravel(columns)]
+    if (missing := np.isnan(flat)).any():
+        flat = np.where(long_gaps(missing), np.nan, interpolate(flat))
+    points = flat.reshape(len(values), *np.shape(columns))
+    points[np.isnan(points).any(axis=2)] = np.nan
     return points
 
 
 def sample_frames(values: np.ndarray, count: int = 600) -> np.ndarray:
     """At most `count` evenly spaced frames."""
     return values[:: -(-len(values) // count)]
-
-
-def quantiles(values: np.ndarray, *shares: float) -> np.ndarray:
-    """Quantiles (shares, ...) of the observed values along axis 0; far quicker than NumPy's."""
-    last = np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
-    ranks = np.rint(np.multiply.outer(shares, last)).astype(int)
-    return np.take_along_axis(np.sort(values, axis=0), ranks, axis=0)
 
 
 def distances(points: np.ndarray, tail: float = 0.1) -> tuple[np.ndarray, np.ndarray]:
@@ -117,18 +103,20 @@ def guess_up(recordings: list[np.ndarray], usual: int) -> int:
     """Axis 1 or 2: `usual`, unless the other is clearly the one that the body stands along.
 
     It is if the points move far less along it for their extent, or if the body is far longer
-    along it and stays put.
+    along it and stays put; but never if only `usual` has a floor at 0.
     """
-    movement, extent, travel = np.zeros((3, 3))
+    movement, extent, travel, lowest = np.zeros((4, 3))
     for points in recordings:
         low, middle, high = quantiles(points, 0.1, 0.5, 0.9)
         movement += np.nansum(high - low, axis=0)
         extent += np.nansum(abs(middle - quantiles(middle, 0.5)), axis=0)
         travel += np.nan_to_num(np.fmin.reduce(high - low)) * len(middle)
+        lowest += np.nan_to_num(abs(np.fmin.reduce(low)))
     other = 3 - usual
     is_steadier = 3 * movement[other] * extent[usual] < movement[usual] * extent[other]
     is_longer = extent[other] > max(_TALL * extent[usual], travel[other])
-    return other if is_steadier or is_longer else usual
+    is_on_floor = lowest[other] > max(20 * lowest[usual], extent[other])
+    return other if (is_steadier or is_longer) and not is_on_floor else usual
 
 
 def counts_downwards(heights: np.ndarray) -> bool:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from etcic.features.anatomy import gather, quantiles, sample_frames
+from etcic.features.anatomy import gather, sample_frames
 from etcic.features.rates import rate
-from etcic.gaps import interpolate
+from etcic.gaps import interpolate, quantiles
 
 _TEMPLATE_ROUNDS = 4
 _OUTLIER = 4  # a point this many times further from the template than usual counts half
@@ -85,10 +85,24 @@ class Body:
         pose = [f"{name} {axis}" for name in self.names for axis in axes]
         return [*pose, *(f"velocity {axis}" for axis in axes), "turning"]
 
+    @property
+    def n_rates(self) -> int:
+        """How many of the last features are changes per frame."""
+        return len(self.columns[0]) + 1
+
+    @property
+    def size(self) -> float:
+        """The root mean square distance between two of its points."""
+        return float(np.sqrt(2 * np.var(self.template, axis=0).sum())) or 1.0
+
+    def points(self, values: np.ndarray) -> np.ndarray:
+        """The body's points (frames, points, axes), without those that were tracked wildly."""
+        return _plausible(gather(values, self.columns))
+
     def features(self, values: np.ndarray) -> np.ndarray:
         """Columns (frames, len(feature_names)) that are the same anywhere in the room."""
-        points = _plausible(gather(values, self.columns))
-        placement = self._locate(points)
+        points = self.points(values)
+        placement = self.locate(points)
         velocity = _turn(rate(placement.position), placement.heading.conj())
         turning = rate(np.unwrap(np.angle(placement.heading)))
         local = _to_body(points, placement)
@@ -100,11 +114,11 @@ class Body:
 
     def restore(self, features: np.ndarray, values: np.ndarray) -> np.ndarray:
         """World coordinates (frames, points x axes) for completed `features` of `values`."""
-        placement = self._locate(_plausible(gather(values, self.columns)))
+        placement = self.locate(self.points(values))
         local = features[:, : np.size(self.columns)].reshape(len(values), *np.shape(self.columns))
         return _to_world(local, placement).reshape(len(values), -1)
 
-    def _locate(self, points: np.ndarray) -> Placement:
+    def locate(self, points: np.ndarray) -> Placement:
         """The body's place in each frame, interpolated where too little of it is seen."""
         rough = self._match(points)
         if len(self.names) == 1:  # a lone point faces where it goes

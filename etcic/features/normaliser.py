@@ -1,33 +1,25 @@
 """Choosing, applying, undoing and saving a normalisation of pose."""
 
-import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from etcic.errors import listing
-from etcic.features.anatomy import (
-    counts_downwards,
-    find_body,
-    gather,
-    guess_up,
-    is_body_like,
-    sample_frames,
-)
+from etcic.features.anatomy import gather, guess_up, sample_frames
 from etcic.features.angles import Angle, wrapping_turn
+from etcic.features.bodies import fit_bodies
 from etcic.features.body import Body
+from etcic.features.build import Build
+from etcic.features.measures import measure
+from etcic.features.quaternions import Quaternion, find_quaternions
 from etcic.features.rotations import BallJoint, Root
+from etcic.features.stillness import are_sensors_still, is_body_still
 from etcic.gaps import interpolate
-from etcic.points import find_points
-from etcic.recording import Recording, distinct
+from etcic.recording import USUAL_FPS, Recording, distinct
+from etcic.stuck import without_stuck
 
-# Channels that come in x, y and z but are not places.
-_SENSOR = re.compile(
-    r"acc|gyr|mag|grav|vel(?:oc|[^a-z]|[xyz]$)|force|moment|torque|rot|ang(?:l|u|[^a-z])|quat|euler"
-    r"|orient|imu|/s|\(g\)|^[agmqvw]\d*[ _.-]?[xyz]\d*$",
-    re.I,
-)
+Part = Body | Root | BallJoint | Angle | Quaternion
 
 
 @dataclass
@@ -38,8 +30,10 @@ class Normaliser:
 
     Attributes
     ----------
-    body, root, balls, angles
+    body, companions, root, balls, angles, quaternions
         The parts that replace some columns by others.
+    build : Build or None
+        With one, each recording is brought to the fitted body's size, and is measured.
     left_out : list of int
         Columns of landmarks and props, which would give away where the body is.
     notes : list of str
@@ -53,9 +47,14 @@ class Normaliser:
     angles: list[Angle] = field(default_factory=list)
     left_out: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    companions: list[Body] = field(default_factory=list)
+    quaternions: list[Quaternion] = field(default_factory=list)
+    build: Build | None = None
 
     @classmethod
-    def fit(cls, recordings: list[Recording], up: str | None = None) -> "Normaliser":
+    def fit(
+        cls, recordings: list[Recording], up: str | None = None, social: bool = False
+    ) -> "Normaliser":
         """Fit to recordings with the same columns. `up`, if known, is "x", "y", "-y" or "z"."""
         first = recordings[0]
         normaliser = cls(first.columns)
@@ -66,7 +65,8 @@ class Normaliser:
             turns = normaliser._fit_skeleton(first, [sample_frames(x, 2000) for x in arrays], up)
         else:
             if first.kind != "signals":
-                normaliser._fit_body(arrays, up, is_sure=first.kind == "points" or up is not None)
+                normaliser._fit_points(arrays, up, social, first.kind == "points")
+            normaliser._fit_quaternions(np.vstack([*map(sample_frames, arrays)]))
             turns = {}
         for i in normaliser._untouched():
             column = np.concatenate([values[:, i] for values in arrays])
@@ -85,6 +85,9 @@ class Normaliser:
             "root": state["root"] and Root(**state["root"]),
             "balls": [BallJoint(**ball) for ball in state["balls"]],
             "angles": [Angle(**angle) for angle in state["angles"]],
+            "companions": [Body(**body) for body in state.get("companions", [])],
+            "quaternions": [Quaternion(**each) for each in state.get("quaternions", [])],
+            "build": Build(**state["build"]) if state.get("build") else None,
         }
         return cls(**state | parts)
 
@@ -93,35 +96,94 @@ class Normaliser:
         return asdict(self)
 
     @property
+    def bodies(self) -> list[Body]:
+        """The body and, in a social recording, the others."""
+        return [self.body, *self.companions] if self.body else []
+
+    @property
     def feature_names(self) -> list[str]:
         """The names of the columns of `features`."""
         names = [name for part in self._parts() for name in part.feature_names]
-        return distinct(names + [self.columns[i] for i in self._untouched()])
+        names += [self.columns[i] for i in self._untouched()]
+        return distinct(names + self.feature_kinds[len(names) :])
 
-    def features(self, values: np.ndarray) -> np.ndarray:
-        """What the model sees of `values` (frames, columns)."""
+    @property
+    def feature_kinds(self) -> list[str]:
+        """What each column of `features` is, as `ETCICPlus` takes it."""
+        blank = self._measures(np.full((1, len(self.columns)), np.nan), USUAL_FPS)
+        kinds = [
+            "pose" if blank and isinstance(part, Body) else "signal"
+            for part in self._parts()
+            for _ in part.feature_names
+        ]
+        kinds += ["signal"] * len(self._untouched())
+        return kinds + [kind for kind, group in blank.items() for _ in group.T]
+
+    def features(self, values: np.ndarray, fps: float | None = None, pace: float = 1) -> np.ndarray:
+        """What the model sees of `values` (frames, columns).
+
+        `pace` is the number of these frames to one of the model's.
+        """
         if not self._parts():
             return values
-        parts = [part.features(values) for part in self._parts()]
-        return np.column_stack([*parts, values[:, self._untouched()]])
+        values = self._conformed(without_stuck(values))[0]
+        blocks = []
+        for part in self._parts():
+            blocks.append(part.features(values))
+            if isinstance(part, Body | Root | Quaternion):
+                blocks[-1][:, -part.n_rates :] *= pace
+        measures = self._measures(values, fps or USUAL_FPS).values()
+        return np.column_stack([*blocks, values[:, self._untouched()], *measures])
 
     def fill(self, values: np.ndarray, completed: np.ndarray) -> np.ndarray:
         """`values` with their gaps filled from `completed`, which is `features` without gaps.
 
         What the features do not describe is interpolated. A column never observed stays empty.
         """
+        conformed, sources, factors = self._conformed(values)
         guess = np.full_like(values, np.nan)
         start = 0
         for part in self._parts():
             end = start + len(part.feature_names)
-            if isinstance(part, Body | Angle):
-                guess[:, np.ravel(part.columns)] = part.restore(completed[:, start:end], values)
+            if isinstance(part, Body | Angle | Quaternion):
+                guess[:, np.ravel(part.columns)] = part.restore(completed[:, start:end], conformed)
             start = end
-        guess[:, self._untouched()] = completed[:, start:]
+        untouched = self._untouched()
+        guess[:, untouched] = completed[:, start : start + len(untouched)]
+        guess = (guess / factors)[:, np.argsort(sources)]
         return interpolate(np.where(np.isnan(values), guess, values))
 
-    def _parts(self) -> list[Body | Root | BallJoint | Angle]:
-        parts = (self.body, self.root, *self.balls, *self.angles)
+    def is_motionless(self, arrays: list[np.ndarray], fps: float | None) -> bool:
+        """Whether nothing moves in any of them, nor differs between them, as far as units tell."""
+        span = 2 * (fps or USUAL_FPS)
+        if not self.bodies:
+            return are_sensors_still(arrays, self.columns, span)
+        if (
+            self.build is None
+            or len(arrays) > 1
+            or self._untouched()
+            or len(self._parts()) > len(self.bodies)
+        ):
+            return False
+        values = self._conformed(arrays[0])[0]
+        return all(is_body_still(body.points(values), body.size, span) for body in self.bodies)
+
+    def _conformed(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """`values` at the fitted size and upright; each column's source, and its factor."""
+        sources, factors = np.arange(values.shape[1]), np.ones(values.shape[1])
+        if self.build is None:
+            return values, sources, factors
+        factor, roll = self.build.compare(gather(values, self.build.columns))
+        for body in self.bodies:
+            sources[body.columns] = np.roll(body.columns, roll, axis=1)
+            factors[body.columns] = factor
+        return values[:, sources] * factors, sources, factors
+
+    def _measures(self, values: np.ndarray, fps: float) -> dict[str, np.ndarray]:
+        return measure(self.bodies, values, fps) if self.build else {}
+
+    def _parts(self) -> list[Part]:
+        parts = (*self.bodies, self.root, *self.balls, *self.angles, *self.quaternions)
         return [part for part in parts if part is not None]
 
     def _untouched(self) -> list[int]:
@@ -150,38 +212,19 @@ class Normaliser:
         lengths = {column for joint in skeleton.joints for _, column in joint.shifts}
         return {i: skeleton.full_turn for i in range(len(self.columns)) if i not in lengths}
 
-    def _fit_body(self, arrays: list[np.ndarray], up: str | None, is_sure: bool) -> None:
-        found = {
-            name: axes
-            for name, axes in find_points(self.columns).items()
-            if is_sure or not _SENSOR.search(self.columns[axes[0]])
-        }
-        if len(found) < (1 if is_sure else 3):
-            return
-        columns = np.array(list(found.values()))
-        points = [sample_frames(gather(values, columns.tolist()), 2000).copy() for values in arrays]
-        is_body = find_body(points, list(found))
-        points = [each[:, is_body] for each in points]
-        if not is_body.any() or not (is_sure or is_body_like(sample_frames(np.vstack(points)))):
-            self.notes.append("position kept: the points do not move as a body; if one, give `up`")
-            return
-        is_solid = columns.shape[1] == 3
-        if is_solid:
-            if up is None:
-                up = "xyz"[guess_up(points, 2)]
-                if up == "y" and counts_downwards(np.vstack(points)[..., 1]):
-                    up = "-y"
-            shift = 2 - "xyz".index(up[-1])
-            columns = np.roll(columns, shift, axis=1)
-            points = [np.roll(each, shift, axis=2) for each in points]
-        names = [name for name, kept in zip(found, is_body, strict=True) if kept]
-        turns = is_solid or up in (None, "z")  # a flat picture with an up is a view from the side
-        self.body = Body.fit(np.vstack(points), names, columns[is_body].tolist(), turns)
-        self.body.is_inverted = up == "-y"
-        self.left_out = columns[~is_body].ravel().tolist()
+    def _fit_points(
+        self, arrays: list[np.ndarray], up: str | None, social: bool, is_sure: bool
+    ) -> None:
+        found = fit_bodies(arrays, self.columns, up, social, is_sure or social or up is not None)
+        if found.bodies:
+            self.body, *self.companions = found.bodies
+        self.build, self.left_out = found.build, found.left_out
+        self.notes += found.notes
 
-        view = "seen from above" if up is None else f"with {up} up"
-        self.notes.append(f"position {'and heading ' * self.body.turns}taken out, {view}")
-        if self.left_out:
-            others = (name for name in found if name not in names)
-            self.notes.append(f"left out, as unseen or not on the body: {listing(others)}")
+    def _fit_quaternions(self, sample: np.ndarray) -> None:
+        used = np.ones(len(self.columns), bool)
+        used[self._untouched()] = False
+        self.quaternions = find_quaternions(np.where(used, np.nan, sample), self.columns)
+        if self.quaternions:
+            names = listing(each.name for each in self.quaternions)
+            self.notes.append(f"quaternions, with sign and heading taken out: {names}")

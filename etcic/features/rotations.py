@@ -18,6 +18,7 @@ class Root:
     turns: Channels
     full_turn: float
     up: int
+    n_rates = 4
 
     @property
     def columns(self) -> list[int]:

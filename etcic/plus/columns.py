@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from etcic.plus.sampling import excerpts, take
+from etcic.gaps import quantiles
+from etcic.plus import sampling
 
 SAMPLE_ENTRIES = 4_000_000
 SPIKE = 2.5  # distance from the neighbours' median, in widths of the column's central 90%
@@ -32,16 +33,16 @@ class Columns:
         return np.clip(result, self.lows, self.highs, out=result)
 
 
-def fit_columns(recordings: list[np.ndarray], ratio: float) -> Columns:
-    """Keep the columns' relative spreads, but within `ratio` of the median spread."""
+def fit_columns(recordings: list[np.ndarray], usable: np.ndarray, ratio: float) -> Columns:
+    """Keep the `usable` columns' relative spreads, but within `ratio` of the median spread."""
     total = max(2048, SAMPLE_ENTRIES // recordings[0].shape[1])
-    sample = take(recordings, excerpts(sum(map(len, recordings)), total, 64))
+    sample = sampling.sample(recordings, total, 64)
     tail = min(0.005, 10 / len(sample))  # too few frames to be a state
-    low, inner_low, medians, inner_high, high = quantiles(sample, [tail, 0.05, 0.5, 0.95, 1 - tail])
+    low, inner_low, medians, inner_high, high = quantiles(sample, tail, 0.05, 0.5, 0.95, 1 - tail)
     for column in np.flatnonzero(np.isnan(medians)):  # unseen in the sample, maybe not elsewhere
         whole = np.concatenate([x[:, column : column + 1] for x in recordings])
-        medians[column] = quantiles(whole, [0.5]).item()
-    kept = _varying(sample, medians, high - low)
+        medians[column] = quantiles(whole, 0.5).item()
+    kept = _varying(sample, medians, (high - low) * usable)
     widths = (high - low)[kept]
     inner = (inner_high - inner_low)[kept]
     unit = np.where(inner > 0, inner, widths)
@@ -62,17 +63,6 @@ def fit_columns(recordings: list[np.ndarray], ratio: float) -> Columns:
     return with_scales(spreads / wanted)
 
 
-def quantiles(values: np.ndarray, shares: list[float]) -> np.ndarray:
-    """(shares, columns) quantiles of the observed values; `np.nanquantile` loops over columns."""
-    ordered = np.sort(np.ascontiguousarray(values.T), axis=1)
-    last = (np.count_nonzero(~np.isnan(ordered), axis=1) - 1).clip(0)
-    ranks = np.outer(shares, last)
-    rows = np.arange(len(ordered))
-    # Rounding towards the middle keeps a lone outlier out of a short column's tails.
-    inward = np.where(ranks < last / 2, np.ceil(ranks), np.floor(ranks)).astype(np.intp)
-    return ordered[rows, inward]
-
-
 def _varying(sample: np.ndarray, medians: np.ndarray, widths: np.ndarray) -> np.ndarray:
     """The columns that vary by more than rounding, each only once."""
     widths = np.nan_to_num(widths)
@@ -89,7 +79,7 @@ def _drop_spikes(values: np.ndarray, sizes: np.ndarray) -> None:
     if len(frames):
         around = np.abs(frames + np.arange(-4, 5)[:, None])
         around = np.abs(len(values) - 1 - np.abs(len(values) - 1 - around)).clip(0, len(values) - 1)
-        usual = quantiles(values[around, columns], [0.5])[0]
+        usual = quantiles(values[around, columns], 0.5)[0]
         spike = np.abs(values[frames, columns] - usual) > sizes[columns]
         values[frames[spike], columns[spike]] = np.nan
 

@@ -1,60 +1,47 @@
-"""The best way to cut a track into a given number of segments, by dynamic programming."""
+"""Proposals for a few long segments: exact cuts by dynamic programming."""
 
 from itertools import pairwise
 
 import numpy as np
 
-from etcic.plus.embedding import Track
-from etcic.plus.gaussians import fit_costs, stretch_moments
+from etcic.plus.gaussians import fit_costs
+from etcic.plus.lookalikes import evidence
 from etcic.plus.sampling import spread
-from etcic.plus.settings import Settings
 
+N_CANDIDATES = 120
 SPREAD_FLOOR = 0.05  # lengths within about 20% of each other count as equal
 TRIED_SPREADS = np.array([0.02, 0.1, 1.0])
 
 
 class Cutter:
-    """The fit cost of every segment between candidate boundaries, and cuts chosen from them.
+    """Cuts among a bounded number of candidate boundaries, so the work is linear in frames.
 
-    The number of candidates does not grow with the recording, so the work is linear in frames.
+    `costs[end, start]` is the cost of the segment between two of `frames`; infinite unless
+    start < end. The recursion reduces along the fast axis.
     """
 
-    def __init__(self, track: Track, n_candidates: int, settings: Settings) -> None:
-        self.settings = settings
-        self.frames = candidates(track.cues + track.starts, n_candidates)
-        self.cues = np.r_[0, track.cues[self.frames[1:-1]], 0]
-        atoms = stretch_moments(track, self.frames[:-1], self.frames[1:])
-        self.sums = np.concatenate([np.zeros_like(atoms[:1]), atoms.cumsum(axis=0)])
-        # costs[end, start], so that the recursion reduces along the fast axis.
-        self.costs = np.full((len(self.frames),) * 2, np.inf)
-        for end in range(1, len(self.frames)):
-            self.costs[end, :end] = fit_costs(self.sums[end] - self.sums[:end], settings.ridge)
-        self.whole = float(self.costs[-1, 0])
-        self.log_lengths = np.log(np.subtract.outer(self.frames, self.frames).clip(1))
-        self._best = [self.costs[:, 0]]
+    def __init__(self, frames: np.ndarray, costs: np.ndarray, cues: np.ndarray) -> None:
+        self.frames, self.costs = frames, costs
+        self.cues = np.r_[0, cues[frames[1:-1]], 0]
+        self.log_lengths = np.log(np.subtract.outer(frames, frames).clip(1))
+        self._best = [costs[:, 0]]
 
-    def gain(self, n_segments: int) -> float:
-        """The most that `n_segments` segments, each with its own Gaussian, save over one."""
+    def cut(self, n_segments: int, evenness: float) -> np.ndarray:
+        """Indices into `frames` of the edges that best trade cost, cues and even lengths."""
         while len(self._best) < n_segments:
             self._best.append((self.costs + self._best[-1]).min(axis=1))
-        return max(self.whole - float(self._best[n_segments - 1][-1]), 1e-9)
-
-    def cut(self, n_segments: int) -> np.ndarray:
-        """Indices into `frames` of the edges that best trade fit, cues and even lengths."""
-        costs = self.costs * (n_segments / self.gain(n_segments)) - self.cues
+        gain = max(self.costs[-1, 0] - self._best[n_segments - 1][-1], 1e-9)
+        costs = self.costs * (n_segments / gain) - self.cues
         surprise = np.square(self.log_lengths - np.log(self.frames[-1] / n_segments))
         # The penalty is concave in the spread of lengths, so it is the least of its tangents.
-        slopes = self.settings.duration_weight / (TRIED_SPREADS + SPREAD_FLOOR)
+        slopes = np.unique(evenness / (TRIED_SPREADS + SPREAD_FLOOR))
         paths = best_paths(costs + slopes[:, None, None] * surprise, n_segments)
         totals = [
             costs[path[1:], path[:-1]].sum()
-            + self.settings.duration_weight * n_segments * unevenness(self.frames[path])
+            + evenness * n_segments * unevenness(np.diff(self.frames[path]))
             for path in paths
         ]
         return paths[np.argmin(totals)]
-
-    def moments(self, path: np.ndarray) -> np.ndarray:
-        return self.sums[path[1:]] - self.sums[path[:-1]]
 
 
 def candidates(cues: np.ndarray, count: int) -> np.ndarray:
@@ -66,10 +53,28 @@ def candidates(cues: np.ndarray, count: int) -> np.ndarray:
     return np.array([0, *inner, len(cues)])
 
 
-def unevenness(edges: np.ndarray) -> float:
-    """Log of the mean squared log ratio of the segments' lengths to their mean."""
-    lengths = np.diff(edges)
-    return float(np.log(np.square(np.log(lengths / lengths.mean())).mean() + SPREAD_FLOOR))
+def gaussian_costs(atoms: np.ndarray, ridge: float) -> np.ndarray:
+    """`Cutter.costs` from the moments between consecutive candidates."""
+    costs = np.full((len(atoms) + 1,) * 2, np.inf)
+    sums = np.concatenate([0 * atoms[:1], atoms.cumsum(axis=0)])
+    for end in range(1, len(sums)):
+        costs[end, :end] = fit_costs(sums[end] - sums[:end], ridge)
+    return costs
+
+
+def link_costs(counts: np.ndarray) -> np.ndarray:
+    """`Cutter.costs` from the links between consecutive candidates' stretches."""
+    sums = np.pad(counts.cumsum(axis=1).cumsum(axis=2), ((0, 0), (1, 0), (1, 0)))
+    corners = np.einsum("kii->ki", sums)
+    inside, chance = corners[:, None] + corners[:, :, None] - sums - sums.mT
+    totals = np.subtract.outer(sums[0, :, -1], sums[0, :, -1]).clip(0)
+    return np.where(np.tri(len(totals), k=-1), -evidence(inside, totals, chance), np.inf)
+
+
+def unevenness(lengths: np.ndarray) -> float:
+    """From 0 for equal lengths: the log of their mean squared log ratio to their mean."""
+    ratios = np.log(lengths * (len(lengths) / lengths.sum()))
+    return float(np.log1p(ratios @ ratios / len(lengths) / SPREAD_FLOOR))
 
 
 def best_paths(costs: np.ndarray, n_steps: int) -> np.ndarray:

@@ -1,6 +1,8 @@
 """ETCICPlus, the recommended estimator."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,21 +13,24 @@ from tqdm import tqdm
 from etcic.base import FrameClusterer
 from etcic.errors import InputError
 from etcic.labels import segments
-from etcic.plus.decoding import States
-from etcic.plus.embedding import Track, fit_embedding
+from etcic.plus.events import with_events
+from etcic.plus.fitting import Study
+from etcic.plus.frames import SIGNAL, Frames, fit_footing
 from etcic.plus.imputation import impute
 from etcic.plus.recordings import (
     check_recordings,
     column_names,
+    fixed_order,
     in_order,
     is_batch,
     like,
     own_scale,
     warn_unobserved,
 )
-from etcic.plus.search import find_states
 from etcic.plus.settings import Settings
-from etcic.plus.storage import Details, Model, load_model, save_model
+from etcic.plus.states import Assessment, Model
+from etcic.plus.storage import Details, load_model, save_model
+from etcic.stuck import without_stuck
 from etcic.threads import one_blas_thread
 from etcic.validation import check_count
 
@@ -52,6 +57,13 @@ class ETCICPlus(FrameClusterer):
         Whether to show progress on stderr; None does from 100,000 frames.
     settings : Settings or None
         The method's constants, for ablations.
+    fps : float or None
+        Frames per second. Without it, 30 is assumed, or more if the motion's cycle is long.
+    bout : float or None
+        About how long an action lasts, in seconds; None leaves that to the data. Needs `fps`.
+    kinds : sequence of str or None
+        What each column is: a "signal", as by default; a "pose" coordinate, whose rhythm other
+        columns describe; or, under any other name, one of a group of such descriptions.
 
     Attributes
     ----------
@@ -61,6 +73,10 @@ class ETCICPlus(FrameClusterer):
         Start, exclusive end and state.
     n_clusters_ : int
         The number of states found: fewer than asked for if some state wins no frame.
+    score_ : float
+        That of the winning proposal.
+    bout_ : float
+        The mean length of a segment, in seconds; without `fps`, in frames.
     """
 
     def __init__(
@@ -70,12 +86,18 @@ class ETCICPlus(FrameClusterer):
         scaling: str = "shared",
         verbose: bool | None = None,
         settings: Settings | None = None,
+        fps: float | None = None,
+        bout: float | None = None,
+        kinds: Sequence[str] | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.random_state = random_state
         self.scaling = scaling
         self.verbose = verbose
         self.settings = settings
+        self.fps = fps
+        self.bout = bout
+        self.kinds = kinds
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Find the states of `X` and label its frames."""
@@ -83,27 +105,47 @@ class ETCICPlus(FrameClusterer):
         names = next(filter(None, map(column_names, given)), None)
         arrays = check_recordings(given, names, None)
         n_frames = sum(map(len, arrays))
-        self._check_parameters(n_frames)
+        self._check_parameters(n_frames, arrays[0].shape[1])
         warn_unobserved(arrays, names)
-        settings = self.settings or Settings()
+        settings, order = self.settings or Settings(), fixed_order(arrays)
+        kinds = np.array([SIGNAL] * arrays[0].shape[1] if self.kinds is None else self.kinds, str)
         with one_blas_thread(), self._progress("fitting", arrays) as bar:
-            embedding, track = fit_embedding(self._scaled(arrays), settings, bar.update)
-            states = find_states(track, self.n_clusters, settings)
-            states, labels = states.in_order_of_appearance(track, settings)
-        self._adopt(Model(settings, embedding, states), names)
-        self.labels_ = _shaped_like(X, arrays, labels)
-        self.segments_ = [*map(segments, self.labels_)] if is_batch(X) else segments(labels)
+            arrays = [self._cleaned(values, kinds) for values in arrays]
+            footing = fit_footing([arrays[i] for i in order], kinds, settings)
+            frames = [footing.frames(values, settings, bar.update) for values in arrays]
+            study = Study([frames[i] for i in order], footing, self.fps, self.bout, settings)
+            model = study.fit(self.n_clusters)
+            self.score_ = study.score
+            del study
+            tracks = [model.track(each) for each in frames]
+            if self.n_clusters is None and self.bout is None:
+                model = with_events(model, frames, tracks)
+            labels = [*map(model.label, frames, tracks)]
+        runs = np.concatenate([segments(each)[:, 2] for each in labels])
+        appearing = np.array([*dict.fromkeys(runs)])
+        numbers = np.zeros(runs.max() + 1, np.intp)
+        numbers[appearing] = np.arange(len(appearing))
+        self._adopt(replace(model, states=model.states.only(appearing)), names)
+        self.labels_ = _shaped_like(X, [numbers[each] for each in labels])
+        self.segments_ = _shaped_like(X, [segments(numbers[each]) for each in labels])
+        self.bout_ = n_frames / len(runs) / (self.fps or 1)
         return self
 
     def predict(self, X: Any) -> Any:
         """The state of each frame, in the numbering of the fit."""
-        arrays = self._checked(X)
-        return _shaped_like(X, arrays, self._decode(arrays, States.label))
+        with one_blas_thread():
+            return _shaped_like(X, [*map(self._label, self._frames(X))])
 
     def predict_proba(self, X: Any) -> Any:
         """The probability of each state at each frame, (frames, states)."""
-        arrays = self._checked(X)
-        return _shaped_like(X, arrays, self._decode(arrays, States.probabilities))
+        found = self.assess(X)
+        return [each.probabilities for each in found] if is_batch(X) else found.probabilities
+
+    def assess(self, X: Any) -> Any:
+        """Each frame's `labels`, `probabilities` and `confidence`, and whether it `is_novel`."""
+        with one_blas_thread():
+            found: list[Assessment] = [self.model_.assess(each) for each in self._frames(X)]
+        return _shaped_like(X, found)
 
     def impute(self, X: Any) -> Any:
         """A copy of `X` with its gaps filled. A column that was never observed stays NaN."""
@@ -112,8 +154,8 @@ class ETCICPlus(FrameClusterer):
         with one_blas_thread():
             for values, original in zip(self._checked(X), given, strict=True):
                 centre, scale = own_scale(values) if self.scaling == "per_recording" else (0, 1)
-                labels = self._decode([values], States.label)
-                guess = impute((values - centre) / scale, labels, self.model_.embedding)
+                labels = self.predict(values)
+                guess = impute((values - centre) / scale, labels, self.model_.footing)
                 whole = np.where(np.isnan(values), guess * scale + centre, values)
                 filled.append(
                     like(original, in_order(whole, self._names(), column_names(original)))
@@ -125,18 +167,31 @@ class ETCICPlus(FrameClusterer):
         check_is_fitted(self)
         metadata = self.metadata_ if metadata is None else metadata
         n_clusters = self.n_clusters and int(self.n_clusters)
-        save_model(path, self.model_, Details(n_clusters, self.scaling, self._names(), metadata))
+        fps, bout = (value and float(value) for value in (self.fps, self.bout))
+        details = Details(n_clusters, self.scaling, self._names(), metadata, fps, bout)
+        save_model(path, self.model_, details)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """A saved model, ready to predict and impute. The file runs no code."""
         model, details = load_model(path)
         loaded = cls(details.n_clusters, scaling=details.scaling, settings=model.settings)
+        loaded.set_params(fps=details.fps, bout=details.bout)
+        if (model.footing.kinds != SIGNAL).any():
+            loaded.kinds = model.footing.kinds.tolist()
         loaded._adopt(model, details.names)
         loaded.metadata_ = details.metadata
         return loaded
 
-    def _check_parameters(self, n_frames: int) -> None:
+    def _check_parameters(self, n_frames: int, n_features: int) -> None:
+        for name in ("fps", "bout"):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, Real) and 0 < float(value) < np.inf):
+                raise InputError(f"{name} must be a number above 0, not {value!r}")
+        if self.bout and not self.fps:
+            raise InputError("bout is in seconds, so it needs the frame rate: give fps")
+        if self.kinds is not None and np.shape(self.kinds) != (n_features,):
+            raise InputError(f"kinds must name a kind for each of the {n_features} columns")
         if self.scaling not in ("shared", "per_recording"):
             raise InputError(f"scaling must be 'shared' or 'per_recording', not {self.scaling!r}")
         if not isinstance(self.settings, Settings | None):
@@ -149,19 +204,19 @@ class ETCICPlus(FrameClusterer):
                 raise InputError(f"{self.n_clusters} states are more than {limit}: ask for fewer")
 
     def _progress(self, task: str, arrays: list[np.ndarray]) -> tqdm:
-        """A bar over the frames embedded, which is about four fifths of any task."""
+        """A bar over the frames standardised, which is about half of any task."""
         n_frames = sum(map(len, arrays))
         shown = n_frames >= LONG_INPUT if self.verbose is None else self.verbose
         layout = "{l_bar}{bar}| {elapsed}"
         return tqdm(
-            desc=task, total=1.25 * n_frames, disable=not shown, leave=False, bar_format=layout
+            desc=task, total=2 * n_frames, disable=not shown, leave=False, bar_format=layout
         )
 
     def _adopt(self, model: Model, names: list[str] | None) -> None:
         self.model_ = model
         self.metadata_: dict[str, Any] = {}
         self.n_clusters_ = len(model.states.moments)
-        self.n_features_in_ = len(model.embedding.columns.medians)
+        self.n_features_in_ = len(model.footing.kinds)
         self.__dict__.pop("feature_names_in_", None)
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
@@ -173,22 +228,24 @@ class ETCICPlus(FrameClusterer):
         check_is_fitted(self)
         return check_recordings(X if is_batch(X) else [X], self._names(), self.n_features_in_)
 
-    def _scaled(self, arrays: list[np.ndarray]) -> list[np.ndarray]:
+    def _cleaned(self, values: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+        values = without_stuck(values, kinds == SIGNAL)
         if self.scaling == "shared":
-            return arrays
-        scales = map(own_scale, arrays)
-        return [(x - centre) / scale for x, (centre, scale) in zip(arrays, scales, strict=True)]
+            return values
+        centre, scale = own_scale(values)
+        return (values - centre) / scale
 
-    def _decode(
-        self, arrays: list[np.ndarray], how: Callable[[States, Track, Settings], np.ndarray]
-    ) -> np.ndarray:
-        model = self.model_
-        with one_blas_thread(), self._progress("labelling", arrays) as bar:
-            track = model.embedding.track(self._scaled(arrays), model.settings, bar.update)
-            return how(model.states, track, model.settings)
+    def _frames(self, X: Any) -> Iterator[Frames]:
+        arrays = self._checked(X)
+        footing, settings = self.model_.footing, self.model_.settings
+        with self._progress("labelling", arrays) as bar:
+            for values in arrays:
+                yield footing.frames(self._cleaned(values, footing.kinds), settings, bar.update)
+
+    def _label(self, frames: Frames) -> np.ndarray:
+        return self.model_.label(frames, self.model_.track(frames))
 
 
-def _shaped_like(X: Any, arrays: list[np.ndarray], per_frame: np.ndarray) -> Any:
-    """Split results for all frames into a list if `X` was one."""
-    ends = np.cumsum([len(values) for values in arrays])
-    return np.split(per_frame, ends[:-1]) if is_batch(X) else per_frame
+def _shaped_like(X: Any, results: list[Any]) -> Any:
+    """A result per recording if `X` was a list, and else the only one."""
+    return results if is_batch(X) else results[0]

@@ -1,24 +1,25 @@
-"""Filling gaps: short ones from neighbours in time, long ones from frames of similar pose."""
+"""What a gap is expected to hold: its neighbours in time, or the prototypes that look alike."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from etcic.gaps import interpolate
-from etcic.plus.sampling import chunks, spread
+from etcic.gaps import depths, interpolate
+from etcic.plus.sampling import chunks
+from etcic.plus.summaries import prototypes
 
-N_EXAMPLES = 1500
-NEIGHBOURS = 30
+N_PROTOTYPES = 256
+NEIGHBOURS = 1
 LONG_GAP = 4  # frames
 LONG_GAP_SHARE = 0.05  # of entries; with fewer in long gaps, interpolation does as well
 
 
 @dataclass(frozen=True)
 class Filler:
-    """Standardised example frames, gaps and all, and how fast each column changes."""
+    """Typical rows of standardised data, and how fast each column changes."""
 
-    examples: np.ndarray  # (examples, columns) with NaN
-    completed: np.ndarray  # the same, interpolated in time
+    prototypes: np.ndarray  # (prototypes, columns)
+    supports: np.ndarray  # the same: how far each entry rests on observed values
     variances: np.ndarray  # (columns,)
     rates: np.ndarray  # (columns,) mean squared step, over the variance
 
@@ -29,7 +30,7 @@ class Filler:
         return self.refine(values, bridge(values), rounds) if needed else bridge(values)
 
     def refine(self, values: np.ndarray, filled: np.ndarray, rounds: int) -> np.ndarray:
-        """Improve `filled`, a completion of `values`, by looking at similar examples."""
+        """Improve `filled`, a completion of `values`, by looking at similar prototypes."""
         drift = self.drift(np.isnan(values))
         for _ in range(rounds):
             filled = blend(values, self._recall(filled, drift), drift)
@@ -37,33 +38,29 @@ class Filler:
 
     def drift(self, missing: np.ndarray) -> np.ndarray:
         """How far each entry may be from its interpolation, as a share of its column's variance."""
-        return bridge_variances(missing) * self.rates
+        return depths(missing) * self.rates
 
     def _recall(self, filled: np.ndarray, drift: np.ndarray) -> np.ndarray:
-        """Each entry's mean over the examples that look like its frame and observed it."""
-        seen = ~np.isnan(self.examples)
-        known = np.c_[np.where(seen, self.examples, 0), seen].astype(np.float32)
-        other = np.c_[self.completed**2, -2 * self.completed].T
-        rank = min(NEIGHBOURS, len(seen) // 4)
+        """The mean of the prototypes that look like each frame."""
+        other = np.c_[self.prototypes**2, -2 * self.prototypes].T
+        rank = min(NEIGHBOURS, len(self.prototypes) // 4)
         recalled = np.empty_like(filled)
-        for rows, _, _ in chunks(len(filled), 256):
+        for rows, _, _ in chunks(len(filled), 1024):
             # An entry counts in the distance as far as it is known.
             trust = (np.exp(-1.5 * drift[rows].clip(max=20)) + 1e-3) / np.sqrt(self.variances)
             weighted = trust * filled[rows]
             distances = np.c_[trust, weighted] @ other
-            distances += ((weighted * filled[rows]).sum(axis=1) + 0.01 * seen.shape[1])[:, None]
+            distances += ((weighted * filled[rows]).sum(axis=1) + 0.01 * filled.shape[1])[:, None]
             np.maximum(distances, 1e-6, out=distances)
             distances /= np.partition(distances, rank, axis=1)[:, rank : rank + 1]
-            kernel = 1 / (1 + distances.clip(max=1e4))
-            kernel *= np.square(np.square(kernel))
-            sums, counts = np.hsplit(kernel @ known, 2)
-            recalled[rows] = sums / (counts + 1e-30)
+            kernel = 1 / (1 + distances.clip(max=1e3))
+            kernel = np.square(np.square(np.square(kernel)))
+            recalled[rows] = kernel @ (self.prototypes * self.supports) / (kernel @ self.supports)
         return recalled
 
 
 def fit_filler(sample: np.ndarray) -> Filler:
     """Learn from `sample`: standardised stretches of frames, with NaN."""
-    rows = spread(len(sample) - 1, N_EXAMPLES)
     completed = bridge(sample)
     variances = completed.var(axis=0) + np.float32(1e-6)
     steps = np.diff(sample, axis=0)
@@ -73,7 +70,18 @@ def fit_filler(sample: np.ndarray) -> Filler:
     # Two made-up steps at the overall rate steady a column with few adjacent observations.
     overall = (rates.sum() + 1) / (counts.sum() + 1)
     rates = (rates + 2 * overall) / (counts + 2)
-    return Filler(sample[rows], completed[rows], variances, rates.astype(np.float32))
+    every = -(-len(sample) // (16 * N_PROTOTYPES))
+    typical = typical_rows(completed[::every], ~np.isnan(sample[::every]))
+    return Filler(*typical, variances, rates.astype(np.float32))
+
+
+def typical_rows(completed: np.ndarray, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`Filler.prototypes` and `Filler.supports`."""
+    means = prototypes(completed, N_PROTOTYPES)
+    supports = means @ seen.astype(np.float32)
+    # Some weight on the filled entries keeps one observed among gaps from being given away.
+    typical = (means @ (completed * seen) + 0.1 * (means @ completed)) / (supports + 0.1)
+    return typical, supports**2 + np.float32(1e-6)
 
 
 def long_gap_share(missing: np.ndarray, length: int) -> float:
@@ -90,14 +98,6 @@ def bridge(values: np.ndarray) -> np.ndarray:
     filled = np.ascontiguousarray(interpolate(values))
     filled[:, np.isnan(filled[0])] = 0
     return filled
-
-
-def bridge_variances(missing: np.ndarray) -> np.ndarray:
-    """The variance, at each entry, of a unit random walk tied down at the observed entries."""
-    time = np.arange(len(missing), dtype=np.float32)[:, None]
-    since = time - np.maximum.accumulate(np.where(missing, -1e7, time), axis=0)
-    until = np.minimum.accumulate(np.where(missing, 1e7, time)[::-1], axis=0)[::-1] - time
-    return since * until / np.maximum(since + until, 1)
 
 
 def blend(values: np.ndarray, guess: np.ndarray, drift: np.ndarray) -> np.ndarray:

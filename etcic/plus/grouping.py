@@ -1,24 +1,23 @@
-"""Which segments are the same action: greedy merging."""
+"""Which segments are the same action: greedy merging, down to `fewest` groups.
+
+Both kinds yield each segment's group, first all apart and then after every merge.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from etcic.plus.gaussians import fit_costs
-from etcic.plus.settings import Settings
+from etcic.plus.lookalikes import evidence, state_evidence
 
-SHAPE_RIDGE = 0.7  # shapes have unit variance, far more than a state has in the embedding
 QUIET = 0.2  # of the average variance: segments stiller than this are not scaled up further
 
 
-def merge(moments: np.ndarray, fewest: int, ridge: float) -> dict[int, np.ndarray]:
-    """Group the segments into every number of states down to `fewest`.
-
-    Each step joins the two groups whose pooled cost rises least. The result maps a number of
-    states to each segment's group.
-    """
-    groups = np.arange(len(moments))
-    levels = {len(groups): groups}
+def merge_gaussians(moments: np.ndarray, fewest: int, ridge: float) -> Iterator[np.ndarray]:
+    """Join the two groups whose pooled cost rises least."""
+    yield (groups := np.arange(len(moments)))
     if len(groups) <= fewest:
-        return levels
+        return
     moments = moments.copy()
     costs = fit_costs(moments, ridge)
     rises = np.full((len(groups),) * 2, np.inf)
@@ -28,17 +27,31 @@ def merge(moments: np.ndarray, fewest: int, ridge: float) -> dict[int, np.ndarra
         rises[one, others] = rises[others, one] = pooled - costs[one] - costs[others]
 
     compare(*np.triu_indices(len(groups), 1))
-    for count in range(len(groups) - 1, fewest - 1, -1):
+    for _ in range(len(groups) - fewest):
         kept, gone = divmod(int(rises.argmin()), len(groups))
         moments[kept] += moments[gone]
         costs[kept] += costs[gone] + rises[kept, gone]
         rises[gone] = rises[:, gone] = np.inf
-        groups = levels[count] = np.where(groups == gone, kept, groups)
+        yield (groups := np.where(groups == gone, kept, groups))
         compare(kept, np.flatnonzero(np.isfinite(rises[kept])))
-    return levels
 
 
-def shapes(moments: np.ndarray, settings: Settings) -> np.ndarray:
+def merge_linked(counts: np.ndarray, fewest: int) -> Iterator[np.ndarray]:
+    """Join the two groups whose look-alike evidence rises most."""
+    yield (groups := np.arange(counts.shape[1]))
+    for size in range(len(groups), fewest, -1):
+        own, totals = state_evidence(counts), counts[0].sum(axis=1)
+        corners = np.einsum("kii->ki", counts)
+        inside, chance = corners[:, None] + corners[:, :, None] + counts + counts.mT
+        rises = evidence(inside, np.add.outer(totals, totals), chance) - np.add.outer(own, own)
+        gone, kept = divmod(int(np.where(np.tri(size, k=-1), rises, -np.inf).argmax()), size)
+        renamed = np.insert(np.arange(size - 1), gone, kept)
+        members = np.eye(size - 1)[renamed]
+        counts = members.T @ counts @ members
+        yield (groups := renamed[groups])
+
+
+def ways_of_moving(moments: np.ndarray, mean_share: float) -> np.ndarray:
     """Moments with differences in mean and in amplitude played down.
 
     An action that comes back is seldom in the same place or done with the same vigour, but it
@@ -48,7 +61,8 @@ def shapes(moments: np.ndarray, settings: Settings) -> np.ndarray:
     means = moments[:, :1] / counts
     scatters = moments - counts * means.mT * means
     traces = np.einsum("sii->s", scatters)[:, None, None] / max(moments.shape[1] - 1, 1)
-    within = max(traces.sum() / counts.sum(), 1e-6)
-    amplitudes = (traces / counts / within + QUIET) ** (1 - settings.amplitude_share)
-    means[:, :, 1:] *= settings.mean_share / np.sqrt(within)
+    # Scaled so that the ridge is as small beside them as beside a state.
+    within = 2.3 * max(traces.sum() / counts.sum(), 1e-6)
+    amplitudes = np.sqrt(2.3 * traces / counts / within + QUIET)
+    means[:, :, 1:] *= mean_share / np.sqrt(within)
     return scatters / (within * amplitudes) + counts * means.mT * means

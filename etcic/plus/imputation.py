@@ -4,9 +4,10 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from etcic.gaps import interpolate
-from etcic.plus.embedding import CHUNK_FRAMES, MARGIN, Embedding, principal_axes
 from etcic.plus.filling import Filler, blend, bridge, long_gap_share
+from etcic.plus.frames import CHUNK_FRAMES, MARGIN, Footing
 from etcic.plus.sampling import chunks
+from etcic.plus.summaries import principal_axes
 
 ROUNDS = 3
 RANK = 16
@@ -15,20 +16,20 @@ RANK = 16
 SMOOTH_NOISE, ROUGH_NOISE = 1.5, 0.1
 
 
-def impute(values: np.ndarray, labels: np.ndarray, embedding: Embedding) -> np.ndarray:
+def impute(values: np.ndarray, labels: np.ndarray, footing: Footing) -> np.ndarray:
     """An estimate of every entry of `values`, whose frames are in states `labels`."""
-    columns = embedding.columns
+    columns = footing.columns
     estimate = np.empty_like(values)
     others = np.setdiff1d(np.arange(values.shape[1]), columns.kept)  # constants and copies
     bridged = interpolate(values[:, others])
     estimate[:, others] = np.where(np.isnan(bridged), columns.medians[others], bridged)
     if len(columns.kept) == 0:
         return estimate
-    rough = np.median(embedding.filler.rates) > 1  # a neighbour is a worse guess than the mean
+    rough = np.median(footing.filler.rates) > 1  # a neighbour is a worse guess than the mean
     for rows, wide, inner in chunks(len(values), CHUNK_FRAMES, MARGIN):
         chunk = columns.standardise(values[wide])
         if rough or long_gap_share(np.isnan(chunk), 8) > 1e-4:
-            guess = _fill(chunk, labels[wide], embedding.filler, rough)
+            guess = _fill(chunk, labels[wide], footing.filler, rough)
         else:  # over short gaps in smooth motion, nothing beats interpolation
             guess = bridge(chunk)
         estimate[rows, columns.kept] = guess[inner] * columns.scales + columns.medians[columns.kept]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from etcic.errors import InputError, listing
-from etcic.plus.columns import quantiles
+from etcic.gaps import quantiles
 from etcic.validation import check_frames
 
 
@@ -68,9 +68,15 @@ def warn_unobserved(arrays: list[np.ndarray], names: list[str] | None) -> None:
             warnings.warn(f"columns never observed{where}: {listed}", stacklevel=3)
 
 
+def fixed_order(arrays: list[np.ndarray]) -> list[int]:
+    """An order of the recordings that follows from their values, and not from how they came."""
+    sizes = [np.nanmean(abs(x)) for x in arrays] if len(arrays) > 1 else [0]
+    return np.argsort(sizes, kind="stable").tolist()
+
+
 def own_scale(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each column's median and the width of its central 90%, to scale a recording by itself."""
-    low, median, high = quantiles(values, [0.05, 0.5, 0.95])
+    low, median, high = quantiles(values, 0.05, 0.5, 0.95)
     widths = np.nan_to_num(high - low)
     widest = widths.max() or 1
     return median, np.where(widths > 1e-10 * widest, widths, widest)

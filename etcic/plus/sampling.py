@@ -1,4 +1,4 @@
-"""Evenly spread samples, the same whichever way time runs."""
+"""Evenly spread samples and chunks of frames."""
 
 from itertools import pairwise
 
@@ -13,28 +13,31 @@ def spread(last: int, count: int) -> np.ndarray:
     return np.unique(np.r_[half, last - half])
 
 
-def excerpts(n_frames: int, total: int, length: int) -> np.ndarray:
-    """The frames of evenly spaced stretches of `length`, about `total` in all; or every frame."""
-    if n_frames <= total:
-        return np.arange(n_frames)
-    return (spread(n_frames - length, total // length)[:, None] + np.arange(length)).ravel()
+def excerpts(lengths: list[int], total: int, length: int) -> list[tuple[int, slice]]:
+    """(recording, frames) of evenly spaced stretches, about `total` frames in all; or of all."""
+    firsts = np.cumsum([0, *lengths])
+    if firsts[-1] <= total:
+        return [(i, slice(0, n)) for i, n in enumerate(lengths)]
+    pieces = []
+    for start in spread(firsts[-1] - length, total // length):
+        edges = [start, *firsts[(firsts > start) & (firsts < start + length)], start + length]
+        for a, b in pairwise(edges):
+            i = int(np.searchsorted(firsts, a, "right")) - 1
+            pieces.append((i, slice(int(a - firsts[i]), int(b - firsts[i]))))
+    return pieces
 
 
-def take(recordings: list[np.ndarray], frames: np.ndarray) -> np.ndarray:
-    """The given rows of the recordings laid end to end, without joining them all in memory."""
-    frames = np.sort(frames)
-    starts = np.cumsum([0, *map(len, recordings)])
-    groups = np.split(frames, np.searchsorted(frames, starts[1:-1]))
-    return np.concatenate([x[g - s] for x, g, s in zip(recordings, groups, starts, strict=False)])
+def sample(recordings: list[np.ndarray], total: int, length: int) -> np.ndarray:
+    """The `excerpts` of the recordings, end to end."""
+    pieces = excerpts([*map(len, recordings)], total, length)
+    return np.concatenate([recordings[i][frames] for i, frames in pieces])
 
 
 def chunks(n_frames: int, length: int, margin: int = 0) -> list[tuple[slice, slice, slice]]:
     """Cover the frames with (chunk, chunk with margins, the chunk's place within that)."""
-    pieces = -(-n_frames // length) | 1  # an odd number, so that the edges can mirror each other
-    edges = spread(n_frames, pieces + 1).tolist()
     covers = []
-    for start, end in pairwise(edges):
-        low = max(start - margin, 0)
+    for start in range(0, n_frames, length):
+        end, low = min(start + length, n_frames), max(start - margin, 0)
         covers.append((slice(start, end), slice(low, end + margin), slice(start - low, end - low)))
     return covers
 

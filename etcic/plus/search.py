@@ -1,154 +1,142 @@
-"""Proposing segmentations at many scales, and keeping the one that scores best."""
+"""Gathering proposals, and keeping the one that scores best."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from etcic.labels import boundaries
-from etcic.plus.cutting import Cutter
-from etcic.plus.decoding import States, fit_states, price_states
-from etcic.plus.embedding import Track
-from etcic.plus.gaussians import gain, pool, stretch_moments
-from etcic.plus.grouping import SHAPE_RIDGE, merge, shapes
-from etcic.plus.objective import CUE_SHARE, Objective
-from etcic.plus.sampling import excerpts, spread
+from etcic.labels import boundaries, renumbered
+from etcic.plus.cutting import N_CANDIDATES, Cutter, candidates, gaussian_costs, link_costs
+from etcic.plus.gaussians import fit_costs, gain
+from etcic.plus.grouping import merge_gaussians, merge_linked, ways_of_moving
+from etcic.plus.lookalikes import state_evidence
+from etcic.plus.score import Evidence, Judge, Tally
 from etcic.plus.settings import Settings
-from etcic.plus.significance import merge_alike
+from etcic.plus.significance import move_alike, regrouped
+from etcic.plus.splitting import Splitter
 
-SEARCH_FRAMES = 65_536  # states are sought in excerpts of a longer track, then fitted to it all
-N_CANDIDATES = 120
-N_WINDOWS = 56
+ALWAYS_CUT = 24  # segments; finer cuts are tried while they win
 MOST_CHOSEN_STATES = 24
-ALWAYS_TRIED = 24  # segments; finer cuts are tried while they win, or while the gain keeps growing
-
-
-def find_states(track: Track, n_states: int | None, settings: Settings) -> States:
-    """The states of `track`: `n_states` of them or, if None, as many as score best."""
-    if n_states == 1 or track.points.shape[1] == 1 or len(track.points) == 1:
-        return fit_states(track, np.zeros(len(track.points), np.intp), settings)
-    sample = track.subset(excerpts(len(track.points), SEARCH_FRAMES, 512))
-    search = Search(sample, n_states, settings)
-    search.try_cuts()
-    if settings.recurrence:
-        search.try_windows()
-    labels = search.best.labels
-    if n_states is None:
-        labels = merge_alike(sample, labels)
-    states = fit_states(sample, labels, settings, search.objective.allowance)
-    if len(sample.points) == len(track.points):
-        return states
-    return States(fit_states(track, states.label(track, settings), settings).moments, states.price)
+NO_PATTERN = 0.015  # evidence of shapes that chance can give to all states but the best
+PATIENCE = 3  # further states are tried while one of so many has raised the score
 
 
 class Proposal(NamedTuple):
-    score: float
-    edges: np.ndarray  # (segments + 1,) frames
-    groups: np.ndarray  # (segments,) states, in any numbering
+    """Labels, and the price of a switch at which the rhythm view gave them, if it did."""
 
-    @property
-    def labels(self) -> np.ndarray:
-        return np.repeat(self.groups, np.diff(self.edges))
+    score: float
+    labels: np.ndarray
+    price: float | None = None
 
 
 class Search:
     """Holds the best proposal so far; it starts as one state for all frames."""
 
-    def __init__(self, track: Track, n_states: int | None, settings: Settings) -> None:
-        self.track, self.settings = track, settings
-        self.n_frames = len(track.points)
-        self.fewest, self.most = n_states or 2, n_states or MOST_CHOSEN_STATES
-        n_candidates = max(min(N_CANDIDATES, self.n_frames // 4), 3 * self.fewest)
-        self.cutter = Cutter(track, n_candidates, settings)
-        self.objective = Objective(track, self.cutter, settings, choose_states=n_states is None)
-        self.best = Proposal(-np.inf, np.array([0, self.n_frames]), np.zeros(1, np.intp))
+    def __init__(self, evidence: Evidence, n_states: int | None, settings: Settings) -> None:
+        self.evidence, self.settings, self.judge = evidence, settings, Judge(evidence, settings)
+        self.n_frames = int(evidence.firsts[-1])
+        self.fewest, self.most = n_states or 1, n_states or MOST_CHOSEN_STATES
+        self.best = Proposal(self.score(one := self.judge.whole.labels), one)
 
-    def try_cuts(self) -> None:
-        """Cut exactly into ever more segments, and group each cut into states."""
-        cutter = self.cutter
-        limit = min(len(cutter.frames) / 2.5, self.n_frames / self.objective.least_mean_length)
-        if not self.settings.recurrence:
-            limit = min(limit, self.most)
-        n_segments = self.fewest
-        while n_segments == self.fewest or n_segments <= limit:
-            path = cutter.cut(n_segments)
-            self._group(cutter.frames[path], cutter.moments(path))
-            # Every count is tried that could be the number of states; then steps of 15%.
-            n_segments += 1 if n_segments < min(self.most, 16) else max(1, round(0.15 * n_segments))
-            if n_segments > max(2.5 * len(self.best.groups), ALWAYS_TRIED) and not self._growing():
-                break
+    def score(self, labels: np.ndarray) -> float:
+        """The judge's score, less much for each state too few or too many."""
+        tally = Tally.of(renumbered(labels), self.evidence)
+        excess = max(self.fewest - len(tally.rhythm), len(tally.rhythm) - self.most, 0)
+        return self.judge.score(tally) - 1e4 * excess
 
-    def try_windows(self) -> None:
-        """For segments too many to cut exactly: group sample windows, then label every frame."""
-        count = max(N_WINDOWS, 2 * self.fewest)
-        length = self.n_frames // (2 * count)
-        while length >= max(self.objective.least_mean_length, 16):
-            starts = spread(self.n_frames - length, count)
-            windows = stretch_moments(self.track, starts, starts + length)
-            # Segments of more than four windows are left to the coarser scale before this one.
-            n_segments = self.n_frames / (4 * length)
-            if self._promise(windows, self.fewest, n_segments) > self.best.score:
-                # Spare states take the windows that straddle a boundary.
-                spare = min(self.most + 8, len(windows))
-                states = pool(windows, merge(windows, spare, self.settings.ridge)[spare])
-                if self._promise(states, self.fewest, n_segments) > self.best.score:
-                    self._label_all(price_states(states, len(windows) / 2, self.settings))
-            length //= 3
+    def run(self, prices: np.ndarray) -> Proposal:
+        """The best of all proposals. `prices` are 0 where a recording or an excerpt starts."""
+        if self.most == 1:
+            return self.best
+        cutter = self._try_cuts()
+        # Cuts can place a given number of states anywhere in a short recording.
+        is_short = self.n_frames < N_CANDIDATES * self.evidence.timing.span
+        bout = self.evidence.timing.bout
+        if bout or not (self._is_exact() or (is_short and self.fewest > 1)):
+            self._try_splits(prices)
+        has_pattern = np.sort(state_evidence(self._tally().links[0]))[:-1].sum() > NO_PATTERN
+        if bout or has_pattern or not move_alike(self.evidence.pose, self.best.labels):
+            return self.best
+        # Two more segments, of any lengths, hold a brief state that the score passed over.
+        count = len(boundaries(self.best.labels)) + 3
+        if count > len(cutter.frames) / 2:  # so many returns to a state are no accident
+            return self.best
+        edges = cutter.frames[cutter.cut(count, 0)]
+        views = [self.evidence.pose, self.evidence.rhythm]
+        labels = regrouped(views, edges, self.evidence.timing.span, self.settings.least_contrast)
+        is_allowed = self.fewest <= labels.max() + 1 <= self.most
+        return Proposal(self.score(labels), labels, self.best.price) if is_allowed else self.best
 
-    def _growing(self) -> bool:
-        """Whether the gain still grows so fast with the segments that a far finer cut may win."""
-        gain_of, count = self.cutter.gain, ALWAYS_TRIED
-        return len(self.cutter.frames) > 2 * count and gain_of(2 * count) > 1.6 * gain_of(count)
+    def _tally(self) -> Tally:
+        return Tally.of(self.best.labels, self.evidence)
 
-    def _group(self, edges: np.ndarray, moments: np.ndarray) -> None:
-        """Offer the segments grouped by shape, then by the fit cost, which tells places apart."""
-        for groups in self._levels(shapes(moments, self.settings), SHAPE_RIDGE):
-            self._offer(edges, moments, groups, by_place=False)
-        # Pooling only loses gain, so the ungrouped segments show what any grouping could reach.
-        alone = np.arange(len(moments))
-        if self.objective.choose_states or (
-            self.objective.score(edges, moments, alone) > self.best.score
-        ):
-            for groups in self._levels(moments, self.settings.ridge):
-                self._offer(edges, moments, groups, by_place=True)
+    def _is_exact(self) -> bool:
+        """Whether the best cut leaves nothing to explain, as with a signal of flat steps."""
+        return bool(gain(self._tally().pose, 1) > 0.97 * fit_costs(self.judge.whole.pose, 1)[0])
 
-    def _levels(self, moments: np.ndarray, ridge: float) -> list[np.ndarray]:
-        """The groupings with an acceptable number of states."""
-        levels = merge(moments, self.fewest if self.settings.recurrence else len(moments), ridge)
-        return [groups for count, groups in levels.items() if count <= self.most]
+    def _try_cuts(self) -> Cutter:
+        """Cut exactly into ever more segments, by pose and by look-alikes, and group each cut."""
+        evidence, ridge, fewest = self.evidence, self.settings.ridge, max(self.fewest, 2)
+        count = max(min(N_CANDIDATES, self.n_frames // 4), 3 * fewest)
+        is_first = np.isin(np.arange(self.n_frames), evidence.firsts)
+        frames = candidates(evidence.cues + is_first, count)
+        atoms = Tally.of(np.arange(len(frames) - 1).repeat(np.diff(frames)), evidence)
+        by_pose = Cutter(frames, gaussian_costs(atoms.pose, ridge), evidence.cues)
+        by_links = Cutter(frames, link_costs(atoms.links[0]), 0 * evidence.cues)
+        for count in self._segment_counts(len(frames) - 1):
+            paths = by_pose.cut(count, self.settings.duration_weight / 3), by_links.cut(count, 0)
+            posed, linked = (atoms.merged(np.arange(count).repeat(np.diff(p))) for p in paths)
+            moving = ways_of_moving(posed.pose, self.settings.mean_share)
+            by_motion, by_place = (merge_gaussians(m, fewest, ridge) for m in (moving, posed.pose))
+            self._offer_groupings(posed, [*by_motion, *by_place])
+            self._offer_groupings(linked, [*merge_linked(linked.links[0], fewest)])
+        return by_pose
 
-    def _promise(self, moments: np.ndarray, n_states: int, n_segments: float) -> float:
-        """About the score of states that fit the whole track as `moments` fit their sample."""
-        objective = self.objective
-        sampled = gain(moments, self.settings.ridge) - objective.chance * (len(moments) - 1)
-        whole = max(sampled, 1e-9) * self.track.weights.sum() / moments[:, 0, 0].sum()
-        cue = objective.mean_cue(self.best.edges)
-        return float(
-            np.log(whole) + CUE_SHARE * cue - objective.size_charge(n_segments, n_states, cue)
+    def _try_splits(self, prices: np.ndarray) -> None:
+        """Split the rhythm view into ever more states, for brief bouts and for long ones."""
+        span, _, bout = self.evidence.timing
+        for spans in [bout / span / 4] if bout else self.settings.prices:
+            # The dearer a switch, the longer the stretches that tell states apart.
+            self._climb(spans * span, span * np.sqrt(spans), prices)
+
+    def _segment_counts(self, n_atoms: int) -> Iterator[int]:
+        """Every count that could be the number of states; then steps of 15%."""
+        first = count = max(self.fewest, 2)
+        limit = min(n_atoms / 2.5, self.n_frames / self.evidence.timing.span)
+        while count == first <= n_atoms or count <= limit:
+            yield count
+            count += 1 if count < min(self.most, 16) else max(1, round(0.15 * count))
+            if count > max(2.5 * np.count_nonzero(np.diff(self.best.labels)), ALWAYS_CUT):
+                return
+
+    def _offer_groupings(self, cut: Tally, groupings: list[np.ndarray]) -> None:
+        for groups in {each.tobytes(): each for each in map(renumbered, groupings)}.values():
+            if groups.max() < self.most:
+                tally = cut.merged(groups)
+                if (score := self.judge.score(tally)) > self.best.score:
+                    self.best = Proposal(score, tally.labels)
+
+    def _climb(self, price: float, scale: float, prices: np.ndarray) -> None:
+        """Split while that pays. States are told apart over about `scale` frames."""
+        stride, bout = max(round(scale / 5), 1), self.evidence.timing.bout
+        rows = np.arange(0, self.n_frames, stride)
+        splitter = Splitter(
+            self.evidence.rhythm.subset(rows),
+            self.evidence.firsts.searchsorted(rows, "right") - 1,
+            np.minimum.reduceat(prices, rows),
+            bout and bout / stride,
+            4 * price / scale,
+            self.settings.ridge,
         )
-
-    def _label_all(self, rough: States) -> None:
-        """Label every frame with too many states, merge them, label again and offer that."""
-        labels = rough.label(self.track, self.settings)
-        moments = fit_states(self.track, labels, self.settings).moments
-        n_segments = len(boundaries(labels)) + 1
-        options = [pool(moments, groups) for groups in self._levels(moments, self.settings.ridge)]
-        chosen = max(options, key=lambda each: self._promise(each, len(each), n_segments))
-        labels = price_states(chosen, n_segments, self.settings).label(self.track, self.settings)
-        edges = np.r_[0, boundaries(labels), self.n_frames]
-        groups = labels[edges[:-1]]
-        if (
-            len(set(groups)) >= self.fewest
-            and len(groups) < len(labels) / self.objective.least_mean_length
-        ):
-            moments = stretch_moments(self.track, edges[:-1], edges[1:])
-            self._offer(edges, moments, groups, by_place=True)
-
-    def _offer(
-        self, edges: np.ndarray, moments: np.ndarray, groups: np.ndarray, by_place: bool
-    ) -> None:
-        """Join neighbours of one state, and keep the result if it is the best so far."""
-        firsts = np.r_[0, boundaries(groups)]
-        edges, groups = np.r_[edges[firsts], edges[-1]], groups[firsts]
-        score = self.objective.score(edges, np.add.reduceat(moments, firsts), groups, by_place)
-        if score > self.best.score:
-            self.best = Proposal(score, edges, groups)
+        ladder = splitter.ladder(price / stride, 1.7 * scale / stride, self.fewest)
+        rungs: list[Proposal] = []
+        for labels, own_price in ladder:
+            labels = labels.repeat(stride)[: self.n_frames]
+            rungs.append(Proposal(self.score(labels), labels, own_price * stride))
+            scores = np.array([rung.score for rung in rungs])
+            if len(rungs) - scores.argmax() > PATIENCE or labels.max() + 1 >= self.most:
+                break
+        if rungs and scores.max() > self.best.score:
+            # The top is often flat, and there chance would choose. Its near edge is steady.
+            self.best = rungs[np.argmax(scores >= scores.max() - self.settings.slack)]
+            self.best = self.best._replace(score=scores.max())

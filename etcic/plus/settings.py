@@ -1,33 +1,40 @@
-"""The weights of the parts of ETCICPlus."""
+"""The tuned constants of ETCICPlus."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Settings:
-    """One setting serves all data; the ablation switches parts off here. See docs/model.md."""
+    """One setting serves all data, and is saved with a model. See docs/model.md."""
 
-    # Embedding
+    # Views
+    span: float = 0.5  # seconds that a description of the rhythm covers, or half a cycle if more
     column_ratio: float = 3.0  # no column spreads this many times more, or less, than the median
-    fill_rounds: int = 2  # of filling long gaps from similar frames
+    fill_rounds: int = 2  # of filling long gaps from prototypes
     dimensions: int = 24
-    velocity: float = 0.7  # spread of the velocities, relative to that of the positions
+    velocity: float = 0.7  # spread of the pose's velocities, relative to that of its positions
+    least_spread: float = 0.2  # descriptions that vary less than this are not scaled up
+    recording_penalty: float = 4.0  # on directions in which recordings differ as wholes
     ridge: float = 0.3  # added to each covariance: the thickness of a state's subspace
 
-    # Cutting, as shares of the gain of an average segment
+    # Proposals
     jump_weight: float = 0.45
     change_weight: float = 0.18
-    duration_weight: float = 0.04
+    mean_share: float = 0.1  # how much a segment's place counts when grouping by shape
+    prices: tuple[float, ...] = (0.6, 2.5, 8.0)  # of a switch while splitting, in nats times spans
 
-    # Grouping: how much a segment's mean and amplitude count beside its shape
-    mean_share: float = 0.1
-    amplitude_share: float = 0.5
+    # The score
+    shape_weight: float = 0.8
+    likeness_weight: float = 0.4
+    pose_weight: float = 0.1
+    rhythm_weight: float = 0.13
+    duration_weight: float = 0.12  # a third of it steers the cuts
+    switch_charge: float = 1.0
+    state_charge: float = 0.028
+    slack: float = 0.03  # of score, that is given up for fewer states
+    least_contrast: float = 10.0  # between states of no pattern, over that within a segment
 
-    # Choosing among proposals
-    recurrence: bool = True  # whether a state may have several segments
-    visit_share: float = 0.4  # of the gain that is counted per segment rather than per state
-    segment_charge: float = 0.21  # times the log of the number of segments
-    state_charge: float = 0.25  # times the log of the number of states, if that is not given
-
-    # Decoding
+    # Labelling
     switch_share: float = 0.35  # price of a switch, as a share of the gain of an average segment
+    doubt: float = 0.1  # of a switch: a rival that costs so much more has odds of 1 to 2
+    novelty: float = 3.0  # times a state's usual misfit, from which a stretch is unlike it

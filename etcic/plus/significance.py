@@ -1,47 +1,51 @@
-"""Merging chosen states that differ no more than stretches of one slow noise would."""
+"""States in data with no patterns of movement, where Gaussians would gain from slow noise alone."""
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
 
-from etcic.labels import segments
-from etcic.plus.embedding import Track
-from etcic.plus.gaussians import chance_gain, covariances, gain, pool, stretch_moments
-
-# Both as multiples of what chance gives; the cuts were chosen to make the differences large.
-SAME_MOTION = 1.45
-SAME_LEVEL = 5.0
+from etcic.labels import renumbered, segments
+from etcic.plus.gaussians import Track, gain, state_moments
+from etcic.plus.summaries import row_squares
 
 
-def merge_alike(track: Track, labels: np.ndarray) -> np.ndarray:
-    """If all states move alike, keep apart only those whose levels differ beyond chance.
-
-    Slow noise wanders, so its stretches look like states to a Gaussian that takes frames as
-    independent. Its steps are alike everywhere, which those of different actions are not.
-    """
-    starts, ends, groups = segments(labels).T
-    if len(np.unique(groups)) == 1:
-        return labels
-    steps = np.diff(track.points, axis=0, prepend=track.points[:1])
-    steps[:, 0] = 1
-    weights = track.weights.copy()
+def move_alike(track: Track, labels: np.ndarray) -> bool:
+    """Whether the states' steps from frame to frame differ no more than chance has them."""
+    steps = np.diff(track.points[:, 1:], axis=0, prepend=track.points[:1, 1:])
+    weights = track.weights * np.where(steps.any(axis=1), 1, 1e-6)  # a flat stretch has no motion
     # Velocities carry a change of state into the steps around it.
-    weights[(starts[:, None] + np.arange(-4, 5)).clip(0, len(weights) - 1)] *= 1e-6
-    motions = stretch_moments(track._replace(points=steps, weights=weights), starts, ends)
-    motions = pool(motions, groups)
-    motion = covariances(motions.sum(axis=0, keepdims=True))[0]
-    step_ridge = 0.05 * np.trace(motion) / len(motion) + 1e-9
-    if gain(motions, step_ridge) > SAME_MOTION * chance_gain(motion, step_ridge) * (
-        len(motions) - 1
-    ):
-        return labels
+    weights[(segments(labels)[:, :1] + np.arange(-4, 5)).clip(0, len(weights) - 1)] *= 1e-6
+    variances = np.linalg.eigvalsh((steps.T * weights) @ steps / weights.sum())
+    ridge = 0.05 * variances.sum() / max(len(variances), 1) + 1e-9
+    free = variances / (variances + ridge)  # a direction thinner than the ridge is not fitted
+    chance = (free.sum() ** 2 + free @ free) / 4 + free.sum() / 2
+    found = gain(state_moments(Track.of(steps, weights, weights), labels), ridge)
+    return bool(found < 2 * chance * labels.max())
 
-    places = pool(stretch_moments(track, starts, ends), groups)
-    counts = places[:, 0, 0]
-    within = np.einsum("k,kii->i", counts / counts.sum(), covariances(places))
-    # For first-order noise, the mean of n frames has a variance of this over n.
-    wander = (within * (4 * within / (np.diag(motion) + 1e-9) - 1).clip(1)).sum() + 1e-9
-    expected = wander * np.add.outer(1 / counts, 1 / counts)[np.triu_indices(len(counts), 1)]
-    distances = pdist(places[:, 0] / counts[:, None], "sqeuclidean") / expected
-    merged = fcluster(linkage(distances, "average"), SAME_LEVEL, "distance")
-    return merged[np.unique(labels, return_inverse=True)[1]]
+
+def regrouped(
+    tracks: list[Track], edges: np.ndarray, shortest: float, least_contrast: float
+) -> np.ndarray:
+    """Label the segments between `edges`; one that is too short to judge joins the next.
+
+    In some view, two states must differ far more than the halves of a segment do.
+    """
+    is_kept = (np.diff(edges) >= shortest)[:-1] & (edges[1:-1] <= edges[-1] - shortest)
+    starts, ends = np.r_[0, edges[1:-1][is_kept]], np.r_[edges[1:-1][is_kept], edges[-1]]
+    counts, cuts = (ends - starts).astype(float), np.sort(np.r_[starts[1:], (starts + ends) // 2])
+    views = []
+    for track in tracks:
+        halves = np.array([np.median(half, axis=0) for half in np.split(track.points, cuts)])
+        # Ward's distance, which is the same for any two stretches of one noise.
+        noise = np.quantile(counts / 4 * row_squares(halves[::2] - halves[1::2]), 2 / 3) + 1e-9
+        views.append((halves[::2] + halves[1::2]) / 2 / np.sqrt(noise))
+    groups = np.arange(len(starts))
+    while groups.max() > 0:
+        members = np.eye(groups.max() + 1)[groups].T * counts
+        sizes = members.sum(axis=1)
+        apart = np.max([pdist(members @ x / sizes[:, None], "sqeuclidean") for x in views], axis=0)
+        kept, gone = np.triu_indices(len(sizes), 1)
+        contrasts = apart / (1 / sizes[kept] + 1 / sizes[gone])
+        if contrasts[pair := contrasts.argmin()] > least_contrast:
+            break
+        groups = renumbered(np.where(groups == gone[pair], kept[pair], groups))
+    return groups.repeat(ends - starts)

@@ -2,31 +2,20 @@
 
 import json
 import zipfile
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, fields, is_dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
 from etcic.atomic import atomic_path
 from etcic.errors import InputError
-from etcic.plus.columns import Columns
-from etcic.plus.decoding import States
-from etcic.plus.embedding import Embedding
-from etcic.plus.filling import Filler
+from etcic.plus.migration import from_format_1
 from etcic.plus.settings import Settings
+from etcic.plus.states import Model, View
 
 FORMAT = "etcic model"
-VERSION = 1
-
-
-@dataclass(frozen=True)
-class Model:
-    """All that labelling a new recording needs."""
-
-    settings: Settings
-    embedding: Embedding
-    states: States
+VERSION = 2
 
 
 class Details(NamedTuple):
@@ -36,21 +25,22 @@ class Details(NamedTuple):
     scaling: str
     names: list[str] | None
     metadata: dict[str, Any]
+    fps: float | None
+    bout: float | None
 
 
 def save_model(path: str | Path, model: Model, details: Details) -> None:
     """Write `model` and `details` to exactly `path`, atomically."""
     header = {"format": FORMAT, "version": VERSION, "settings": asdict(model.settings)}
+    header["view"] = type(model.view).__name__
     try:
         text = json.dumps(header | details._asdict())
     except TypeError as error:
         raise InputError(f"the metadata cannot be saved ({error}): use plain values") from error
     check_replaceable(Path(path))
-    parts = asdict(model.embedding)
-    arrays = {**parts.pop("columns"), **parts.pop("filler"), **parts, **asdict(model.states)}
     try:
         with atomic_path(path) as scratch, scratch.open("wb") as file:
-            np.savez(file, header=np.array(text), **arrays)
+            np.savez(file, header=np.array(text), **_flatten(model))
     except OSError as error:
         raise InputError(f"{path}: cannot write the model ({error.strerror})") from error
 
@@ -82,9 +72,12 @@ def load_model(path: str | Path) -> tuple[Model, Details]:
                 f"{path}: the model has format version {header['version']}, and this etcic reads "
                 f"up to {VERSION}: upgrade etcic"
             )
-        arrays["columns"], arrays["filler"] = _build(Columns, arrays), _build(Filler, arrays)
-        model = Model(
-            Settings(**header["settings"]), _build(Embedding, arrays), _build(States, arrays)
+        if header["version"] == 1:
+            header, arrays = from_format_1(header, arrays)
+        settings = Settings(**header["settings"] | {"prices": tuple(header["settings"]["prices"])})
+        (view,) = (kind for kind in get_args(View) if kind.__name__ == header["view"])
+        model = _build(
+            Model, arrays | {"settings": settings, "view": _build(view, arrays, "view.")}
         )
         _try_out(model)
         details = Details(*(header[name] for name in Details._fields))
@@ -111,10 +104,28 @@ def _read_arrays(path: Path) -> dict[str, Any]:
 
 def _try_out(model: Model) -> None:
     """Label a few frames, so that arrays which do not fit each other fail now and not later."""
-    frames = np.tile(model.embedding.columns.medians, (3, 1))
-    frames[:, model.embedding.columns.kept[:1]] = np.nan
-    model.states.label(model.embedding.track([frames], model.settings), model.settings)
+    columns = model.footing.columns
+    values = np.tile(columns.medians, (3, 1))
+    values[:, columns.kept[:1]] = np.nan
+    model.assess(model.footing.frames(values, model.settings))
 
 
-def _build(kind: Any, arrays: dict[str, Any]) -> Any:
-    return kind(**{field.name: arrays[field.name] for field in fields(kind)})
+def _flatten(part: Any, prefix: str = "") -> dict[str, Any]:
+    """The arrays in nested dataclasses, by dotted name."""
+    arrays: dict[str, Any] = {}
+    for field in fields(part):
+        value, name = getattr(part, field.name), prefix + field.name
+        if not isinstance(value, Settings):
+            arrays |= _flatten(value, f"{name}.") if is_dataclass(value) else {name: value}
+    return arrays
+
+
+def _build(kind: Any, arrays: dict[str, Any], prefix: str = "") -> Any:
+    """The inverse of `_flatten`."""
+    names = {field.name: (prefix + field.name, field.type) for field in fields(kind)}
+    return kind(
+        **{
+            key: arrays[name] if name in arrays else _build(part, arrays, f"{name}.")
+            for key, (name, part) in names.items()
+        }
+    )

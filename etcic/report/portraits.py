@@ -6,9 +6,10 @@ from matplotlib.collections import LineCollection
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from etcic.features import Normaliser
-from etcic.features.anatomy import distances, guess_up, quantiles, sample_frames
+from etcic.features.anatomy import distances, guess_up, sample_frames
 from etcic.features.body import Body
 from etcic.features.rotations import Root
+from etcic.gaps import quantiles
 from etcic.report.display import standardise
 from etcic.report.ribbon import state_colour
 from etcic.result import Result

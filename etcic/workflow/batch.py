@@ -18,7 +18,8 @@ from etcic.workflow.inputs import (
     join_inputs,
     read_inputs,
 )
-from etcic.workflow.model import Model, check_alike, check_target, choose_leader
+from etcic.workflow.likeness import check_layout, choose_leader
+from etcic.workflow.model import Model, check_target
 from etcic.workflow.outputs import check_writable, is_among, names_for
 from etcic.workflow.request import FitOptions, check_positive
 from etcic.workflow.segmentation import Segmentation
@@ -206,7 +207,7 @@ def _fit(items: list[Input], options: FitOptions, on_error: OnError) -> tuple[Mo
     alike = []
     for item in items:
         with attempt(item, on_error):
-            check_alike(item.recording, leader.recording, str(leader))
+            check_layout(item.recording, leader.recording.columns, str(leader))
             alike.append(item)
     recordings = [item.recording for item in alike]
     with attempt(listing(map(str, alike), 3), None):

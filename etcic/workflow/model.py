@@ -2,7 +2,6 @@
 
 import sys
 import warnings
-from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ from etcic.gaps import interpolate
 from etcic.io.guards import parsing
 from etcic.recording import Recording
 from etcic.result import Result
+from etcic.workflow.likeness import check_layout, in_order, lacking, pace, resampled, shared_rate
 from etcic.workflow.request import FitOptions
 
 if TYPE_CHECKING:
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 
     from etcic import ETCICPlus
 
-METADATA_VERSION = 1
+METADATA_VERSION = 2
 _UNPLACED = "never shows enough of the body to place it; fit with `raw`"
+_NOTABLE = 0.02  # share of a recording, from which frames that fit no state get a note
 _LONG_FIT = 2 * 10**6  # values; from here on a log shows progress too, not only a terminal
 
 
@@ -44,18 +45,31 @@ class Model:
 
     @classmethod
     def fit(cls, recordings: list[Recording], options: FitOptions) -> "Model":
-        """Fit one model to recordings that passed `check_alike`."""
-        columns = recordings[0].columns
-        recordings = [replace(r, values=_in_order(r, columns), columns=columns) for r in recordings]
-        normaliser = Normaliser(columns) if options.raw else Normaliser.fit(recordings, options.up)
+        """Fit one model to recordings that passed `check_layout`."""
+        # The order that the files came in must not matter.
+        recordings = sorted(recordings, key=_rank)
+        columns = max((r.columns for r in recordings), key=len)
+        recordings = [replace(r, values=in_order(r, columns), columns=columns) for r in recordings]
+        normaliser = Normaliser(columns)
+        if not options.raw:
+            normaliser = Normaliser.fit(recordings, options.up, options.social)
         if options.up and not (normaliser.body or normaliser.root):
             raise InputError("has no x and y columns of points, nor a skeleton; leave out `up`")
-        estimator = etcic.ETCICPlus(
-            n_clusters=options.states,
-            scaling="per_recording" if options.rescale else "shared",
-            verbose=sys.stderr.isatty() or sum(r.values.size for r in recordings) > _LONG_FIT,
+        fps = shared_rate(recordings)
+        is_still = not (options.raw or options.states or options.bout) and normaliser.is_motionless(
+            [r.values for r in recordings], fps
         )
-        fps = next(filter(None, (r.fps for r in recordings)), None)
+        if is_still:
+            normaliser.notes.append("nothing moves, so there is one state")
+        estimator = etcic.ETCICPlus(
+            n_clusters=1 if is_still else options.states,
+            # A body is brought to one size anyway, and its columns must not be scaled apart.
+            scaling="per_recording" if options.rescale and not normaliser.build else "shared",
+            verbose=sys.stderr.isatty() or sum(r.values.size for r in recordings) > _LONG_FIT,
+            fps=fps,
+            bout=options.bout,
+            kinds=normaliser.feature_kinds,
+        )
         model = cls(estimator, normaliser, fps, options.social)
         tables = [table for r in recordings for _, table in model._seen(r, model._features(r))]
         if not tables:
@@ -63,6 +77,7 @@ class Model:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # the readers name unobserved columns
             estimator.fit(tables)
+        estimator.verbose = None  # each recording is labelled alone, and few are long
         return model
 
     @classmethod
@@ -102,33 +117,53 @@ class Model:
     @property
     def notes(self) -> list[str]:
         """What the model does to every recording, for the user."""
-        return [f"Pose: {note}" for note in self.normaliser.notes]
+        notes = [f"Pose: {note}" for note in self.normaliser.notes]
+        if bout := getattr(self.estimator, "bout_", None):
+            found = f"{bout:.3g} s" if self.fps else f"{bout:.0f} frames"
+            asked = self.estimator.bout
+            why = f"for the {asked:g} s asked for" if asked else "from the data; `bout` changes it"
+            notes.append(f"Bouts: {found} on average, {why}")
+        return notes
 
     def check(self, recording: Recording) -> None:
         """Refuse a recording that this model cannot label."""
         # A model of a bare array has no names, and takes those of the first recording it meets.
         self.normaliser.columns = self.normaliser.columns or recording.columns
-        _check_layout(recording, self.normaliser.columns, self.fps, "the model")
+        check_layout(recording, self.normaliser.columns, "the model")
 
     def label(self, recording: Recording) -> Result:
         """The state and confidence of every frame of `recording.values`."""
         features = self._features(recording)
         if not (seen := self._seen(recording, features)):
             raise InputError(_UNPLACED)
-        probabilities = np.full((len(features), self.n_states), 1 / self.n_states)
+        step = pace(recording.fps, self.fps)
+        labels = np.zeros(len(features), np.intp)
+        confidence, is_novel = np.zeros(len(features)), np.zeros(len(features), bool)
         for stretch, table in seen:
-            probabilities[stretch] = self.estimator.predict_proba(table)
-        labels, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
-        return Result(recording, features, self.normaliser.feature_names, labels, confidence)
+            found = self.estimator.assess(table)
+            rows = np.rint(np.arange(stretch.stop - stretch.start) / step).astype(np.intp)
+            labels[stretch], confidence[stretch], is_novel[stretch] = (
+                each.take(rows, mode="clip")
+                for each in (found.labels, found.confidence, found.is_novel)
+            )
+        notes = [f"resampled to the model's {self.fps:g} Hz"] if step != 1 else []
+        if absent := lacking(recording, self.normaliser.columns):
+            notes.append(f"not in this recording, so taken as gaps: {listing(absent, 6)}")
+        if is_novel.mean() >= _NOTABLE:
+            notes.append(
+                f"{is_novel.mean():.0%} of the frames are unlike every state of the model, "
+                "and have a confidence under 0.5"
+            )
+        return Result(recording, features, self.normaliser.feature_names, labels, confidence, notes)
 
     def fill(self, result: Result) -> np.ndarray:
         """The recording's own values, with the gaps filled."""
         recording, columns = result.recording, self.normaliser.columns
-        values = _in_order(recording, columns).copy()
-        for stretch, table in self._seen(recording, result.features):
+        values = in_order(recording, columns).copy()
+        for stretch, table in self._seen(replace(recording, fps=self.fps), result.features):
             completed = np.asarray(self.estimator.impute(table), dtype=float)
             values[stretch] = self.normaliser.fill(values[stretch], completed)
-        return _in_order(Recording(interpolate(values), columns), recording.columns)
+        return in_order(Recording(interpolate(values), columns), recording.columns)
 
     def portray(self, result: Result, panels: "dict[int, Axes]") -> None:
         """Draw what each state looks like, in its panel."""
@@ -137,18 +172,28 @@ class Model:
         draw_portraits(result, self.normaliser, panels)
 
     def _features(self, recording: Recording) -> np.ndarray:
-        values = _in_order(recording, self.normaliser.columns)
-        parts = [self.normaliser.features(values[stretch]) for stretch in recording.stretches]
+        values = in_order(recording, self.normaliser.columns)
+        fps, step = recording.fps or self.fps, pace(recording.fps, self.fps)
+        parts = [self.normaliser.features(values[rows], fps, step) for rows in recording.stretches]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def _seen(self, recording: Recording, features: np.ndarray) -> list[tuple[slice, pd.DataFrame]]:
         """The stretches in which anything is observed, as the estimator takes them."""
-        names = self.normaliser.feature_names
+        names, step = self.normaliser.feature_names, pace(recording.fps, self.fps)
+        # One point has a speed, but places no body.
+        is_own = np.isin(self.normaliser.feature_kinds, ["pose", "signal"])
+        parts = [(rows, resampled(features[rows], step)) for rows in recording.stretches]
         return [
-            (stretch, pd.DataFrame(features[stretch], columns=names, copy=False))
-            for stretch in recording.stretches
-            if not np.isnan(features[stretch]).all()
+            (rows, pd.DataFrame(part, columns=names, copy=False))
+            for rows, part in parts
+            if not np.isnan(part[:, is_own]).all()
         ]
+
+
+def _rank(recording: Recording) -> tuple[int, list[str], float]:
+    """The fullest recording comes first."""
+    values = recording.values
+    return -int(np.isfinite(values).sum()), recording.columns, float(np.nansum(values))
 
 
 def check_target(path: Path) -> None:
@@ -156,40 +201,3 @@ def check_target(path: Path) -> None:
     from etcic.plus.storage import check_replaceable
 
     check_replaceable(path)
-
-
-def choose_leader(recordings: list[Recording]) -> int:
-    """The index of the recording that the others must be like: one with the commonest columns."""
-    layouts = [frozenset(recording.columns) for recording in recordings]
-    return layouts.index(Counter(layouts).most_common(1)[0][0])
-
-
-def check_alike(recording: Recording, leader: Recording, owner: str) -> None:
-    """Refuse a recording that cannot be fitted together with `leader`, which is called `owner`."""
-    _check_layout(recording, leader.columns, leader.fps, owner)
-
-
-def _check_layout(recording: Recording, columns: list[str], fps: float | None, owner: str) -> None:
-    if recording.columns != columns:
-        own, wanted = set(recording.columns), set(columns)
-        differences = {
-            "lacks": listing((name for name in columns if name not in own), 6),
-            "adds": listing((name for name in recording.columns if name not in wanted), 6),
-        }
-        # The order of a joint's rotations changes what they mean.
-        if own != wanted or recording.skeleton is not None:
-            how = "; ".join(f"{verb} {names}" for verb, names in differences.items() if names)
-            raise InputError(
-                f"has other columns than {owner} ({how or 'another order'}); segment it on its own"
-            )
-    if fps and recording.fps and not 0.9 < recording.fps / fps < 1.1:
-        raise InputError(
-            f"runs at {recording.fps:g} Hz and {owner} at {fps:g} Hz, so the same movement would "
-            "look different; resample it, or segment it on its own"
-        )
-
-
-def _in_order(recording: Recording, columns: list[str]) -> np.ndarray:
-    if recording.columns == columns:
-        return recording.values
-    return recording.values[:, pd.Index(recording.columns).get_indexer(columns)]

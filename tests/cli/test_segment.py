@@ -77,10 +77,8 @@ def test_one_numbering_across_files_and_a_saved_model(etcic):
     assert accuracy(truth, np.concatenate([states(name) for name in tables])) > 95
 
     tables["new"].rename(columns={"left_ear_x": "nose_x"}).to_csv("other.csv", index=False)
-    tables["new"].assign(time_s=lambda t: t.time_s * 2).to_csv("slow.csv", index=False)
-    errors = etcic("segment", "other.csv", "slow.csv", "--model", "models/m", status=1).stderr
+    errors = etcic("segment", "other.csv", "--model", "models/m", status=1).stderr
     assert "other.csv: has other columns than the model (lacks left_ear_x; adds nose_x)" in errors
-    assert "slow.csv: runs at 15 Hz" in errors
 
 
 @pytest.mark.parametrize("name", ["walk.c3d", "walk.bvh", "walk.amc", "sleap.h5"])

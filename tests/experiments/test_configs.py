@@ -56,7 +56,11 @@ def test_a_silent_change_is_noticed_and_cannot_be_recorded(tmp_path):
         fingerprints.refresh(["etcic"], tmp_path / "record.json")
 
 
-ABLATED = read_config("experiment", "plus_ablation")["plus_ablation"]["methods"]
+ABLATED = [
+    entry
+    for name in ("plus_ablation", "plus_choice")
+    for entry in read_config("experiment", name)[name]["methods"]
+]
 SWITCHED_OFF = {
     entry["label"]: (entry["method"], entry["estimator"])
     for entry in ABLATED

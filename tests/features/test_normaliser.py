@@ -68,7 +68,7 @@ def test_a_wild_point_is_a_gap_and_moves_nothing():
     spiked = recording.values.copy()
     spiked[100, 6:9] += 20
     clean, features = normaliser.features(recording.values), normaliser.features(spiked)
-    assert np.isnan(features).sum() == 3
+    assert np.isnan(features[:, :46]).sum() == 3
     assert np.nanmax(abs(features - clean)) < 0.01
 
 
@@ -96,9 +96,9 @@ def test_y_up_is_found_and_a_side_view_keeps_its_tilt():
     recording = markers()
     points = recording.values.reshape(-1, 14, 3)
     y_up = Recording(points[..., [1, 2, 0]].reshape(-1, 42), recording.columns)
-    assert Normaliser.fit([y_up]).notes == ["position and heading taken out, with y up"]
+    assert Normaliser.fit([y_up]).notes == ["size, position and heading taken out, with y up"]
     flat = Recording(points[..., ::2].reshape(-1, 28), point_columns(map(str, range(14)), "xy"))
-    assert Normaliser.fit([flat], up="y").notes == ["position taken out, with y up"]
+    assert Normaliser.fit([flat], up="y").notes == ["size and position taken out, with y up"]
 
 
 def test_up_in_a_depth_camera(real_data):

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from etcic import ETCICPlus
@@ -57,6 +58,11 @@ def test_many_short_recordings_of_one_state_each():
     truth = np.repeat(np.random.default_rng(0).integers(3, size=100), 50)
     labels = ETCICPlus().fit_predict(np.split(cycles(truth), 100))
     assert len({*zip(truth, np.concatenate(labels), strict=True)}) == 3
+
+
+def test_a_recording_for_each_action():
+    labels = ETCICPlus().fit_predict(np.split(cycles(pattern("ABC", 600)), 3))
+    assert [set(each) for each in labels] == [{0}, {1}, {2}]
 
 
 def test_recordings_at_different_scales():
@@ -143,6 +149,32 @@ def test_a_model_of_format_1_still_opens():
     assert np.mean(loaded.predict(TABLE) == TRUTH) > 0.98
 
 
+def test_a_saved_model_holds_no_frame(tmp_path):
+    values = cycles(TRUTH)
+    ETCICPlus().fit(values).save(tmp_path / "m.etcic")
+    ETCICPlus.load(Path(__file__).with_name("format_1.etcic")).save(tmp_path / "old.etcic")
+    for name, frames in (("m.etcic", values), ("old.etcic", interpolate(VALUES[:300]))):
+        rows = ETCICPlus.load(tmp_path / name).model_.footing.columns.standardise(frames)
+        with np.load(tmp_path / name) as archive:
+            tables = [each for each in archive.values() if each.shape[1:] == rows.shape[1:]]
+        # The noise of one frame has a length of about 0.5 in these units.
+        assert tables and cdist(np.vstack(tables), rows).min() > 0.15
+
+
+def test_an_action_never_seen_has_a_low_confidence():
+    values = cycles(truth := pattern("ABABCAB"))
+    model = ETCICPlus().fit(values[:400])
+    found = model.assess(values)
+    assert found.confidence[415:485].max() < 0.5 < np.median(found.confidence[truth < 2])
+    assert found.is_novel[415:485].all() and not found.is_novel[:380].any()
+    assert model.assess(5 * values).confidence.max() < 0.5
+    assert ETCICPlus(1).fit(values[:100]).assess(values[400:500]).confidence.max() < 0.5
+
+
+def change(parts, name, how):
+    parts[name] = how(parts[name])
+
+
 class Trap:
     def __reduce__(self):
         return pytest.fail, ("a model file ran code",)
@@ -151,14 +183,17 @@ class Trap:
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda parts: parts.update(price=np.array(Trap())), "not an etcic model"),
-        (lambda parts: parts.pop("moments"), "not an etcic model"),
-        (lambda parts: parts.update(moments=parts["moments"][:, 1:]), "not an etcic model"),
-        (lambda parts: parts.update(kept=parts["kept"] + 5), "not an etcic model"),
-        (lambda parts: parts.update(centre=parts["centre"][1:]), "not an etcic model"),
+        (lambda parts: parts.update(span=np.array(Trap())), "not an etcic model"),
+        (lambda parts: parts.pop("states.moments"), "not an etcic model"),
+        (lambda parts: change(parts, "states.moments", lambda x: x[:, 1:]), "not an etcic model"),
         (
-            lambda parts: parts.update(header=json.dumps({"format": "etcic model", "version": 2})),
-            "version 2.*upgrade",
+            lambda parts: change(parts, "footing.columns.kept", np.exp),
+            "not an etcic model",
+        ),
+        (lambda parts: change(parts, "view.centre", lambda x: x[1:]), "not an etcic model"),
+        (
+            lambda parts: parts.update(header=json.dumps({"format": "etcic model", "version": 3})),
+            "version 3.*upgrade",
         ),
     ],
 )
@@ -189,6 +224,9 @@ def test_a_damaged_model_is_refused(model, tmp_path, damage, message):
         (lambda m: ETCICPlus().fit([VALUES, VALUES[:, 1:]]), "recording 2: .*11 features"),
         (lambda m: ETCICPlus(9).fit(VALUES[:8]), "9 states.*8 frames"),
         (lambda m: ETCICPlus(201).fit(VALUES), "limit of 200"),
+        (lambda m: ETCICPlus(bout=2).fit(VALUES), "give fps"),
+        (lambda m: ETCICPlus(fps=0).fit(VALUES), "fps must be a number above 0"),
+        (lambda m: ETCICPlus(kinds=["pose"]).fit(VALUES), "each of the 12 columns"),
         (lambda m: ETCICPlus(0).fit(VALUES), "positive integer"),
         (lambda m: ETCICPlus(scaling="each").fit(VALUES), "per_recording"),
     ],

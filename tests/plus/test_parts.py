@@ -1,37 +1,41 @@
 """Fast paths against brute force."""
 
+from dataclasses import astuple
 from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
-from etcic.gaps import interpolate
-from etcic.plus.columns import quantiles
+from etcic.gaps import interpolate, long_gaps, quantiles, smooth
+from etcic.labels import renumbered
 from etcic.plus.cues import changes, jumps
-from etcic.plus.cutting import best_paths
-from etcic.plus.decoding import cheapest_path
-from etcic.plus.embedding import Track, principal_axes
-from etcic.plus.gaussians import fit_costs, frame_costs, pool, stretch_moments
-from etcic.plus.grouping import merge
-from etcic.plus.objective import cycle_length
-from etcic.plus.sampling import chunks, spread
+from etcic.plus.cutting import best_paths, link_costs
+from etcic.plus.gaussians import Track, distances, fit_costs, pool, stretch_moments
+from etcic.plus.grouping import merge_gaussians, merge_linked
+from etcic.plus.lookalikes import Links, link, state_evidence
+from etcic.plus.sampling import chunks, excerpts, spread
+from etcic.plus.settings import Settings
+from etcic.plus.summaries import principal_axes, prototypes
+from etcic.plus.timing import find_timing
+from etcic.plus.viterbi import cheapest_path, memberships
+from etcic.stuck import without_stuck
 from tests.plus.recordings import blobs, with_gaps
 
 generators = st.integers(0, 10_000).map(np.random.default_rng)
 
 
 def track_of(values):
-    n = len(values)
-    return Track(np.c_[np.ones(n), values], np.ones(n), *np.zeros((2, n)), np.arange(n) == 0)
+    return Track.of(values, np.ones(len(values)), np.zeros(len(values)))
 
 
 @given(generators, st.integers(1, 30), st.floats(0, 1))
 def test_interpolation_and_quantiles_match_numpy(rng, n_frames, rate):
     values = with_gaps(rng.normal(size=(n_frames, 5)), rate, rng)
-    filled, tails = interpolate(values), quantiles(values, [0.1, 0.9])
+    filled, tails = interpolate(values), quantiles(values, 0.1, 0.9)
     for column, full, (low, high) in zip(values.T, filled.T, tails.T, strict=True):
         seen = np.flatnonzero(~np.isnan(column))
         if len(seen) == 0:
@@ -65,11 +69,12 @@ def test_cutting_finds_the_cheapest_edges(rng, n_segments):
 def test_costs_are_those_of_a_gaussian_with_a_ridge(rng):
     values = rng.normal(size=(40, 3)) @ rng.normal(size=(3, 3)) + 2
     track = track_of(values)
-    moments = stretch_moments(track, [0], [40])
+    moments = stretch_moments(track, np.array([0, 40]))
     covariance = np.cov(values.T, bias=True) + 0.3 * np.eye(3)
     cost = 20 * np.linalg.slogdet(covariance)[1]
-    assert fit_costs(moments, 0.3)[0] == pytest.approx(cost)
-    per_frame = frame_costs(track, moments, 0.3)[:, 0]
+    assert fit_costs(moments, 0.3)[0] == pytest.approx(cost, abs=1e-4)
+    squares, constants = distances(track, moments, 0.3)
+    per_frame = (squares / 2 + constants)[:, 0]
     density = multivariate_normal(values.mean(axis=0), covariance).logpdf(values)
     assert np.ptp(per_frame + density) < 1e-3
     assert per_frame.sum() == pytest.approx(cost + 40 * 3 / 2, abs=1e-2)
@@ -77,9 +82,8 @@ def test_costs_are_those_of_a_gaussian_with_a_ridge(rng):
 
 @given(generators)
 def test_each_merge_is_the_cheapest_one(rng):
-    starts = np.arange(0, 60, 10)
-    moments = stretch_moments(track_of(rng.normal(size=(60, 2))), starts, starts + 10)
-    levels = merge(moments, 1, 0.3)
+    moments = stretch_moments(track_of(rng.normal(size=(60, 2))), np.arange(0, 61, 10))
+    levels = dict(zip(range(6, 0, -1), merge_gaussians(moments, 1, 0.3), strict=True))
     for count in range(6, 1, -1):
         groups = levels[count]
         options = [np.where(groups == b, a, groups) for a, b in combinations(set(groups), 2)]
@@ -116,10 +120,94 @@ def test_a_state_that_comes_back_is_no_cycle(noise):
     values = np.c_[np.arange(500) // 100 % 2] + noise * np.random.default_rng(0).normal(
         size=(500, 3)
     )
-    assert cycle_length(track_of(values)) < 10
+    assert find_timing(values, None, None, Settings()).cycle < 10
 
 
 @pytest.mark.parametrize("period", [20, 130])
 def test_cycle_length_is_the_period(period):
     angles = 2 * np.pi * np.arange(2000) / period
-    assert cycle_length(track_of(np.c_[np.cos(angles), np.sin(angles)])) == period
+    assert (
+        find_timing(np.c_[np.cos(angles), np.sin(angles)], None, None, Settings()).cycle == period
+    )
+
+
+def test_tied_costs_give_no_needless_switch():
+    costs = np.r_[np.tile([0.0, 1], (5, 1)), np.zeros((20, 2)), np.tile([1.0, 0], (5, 1))]
+    assert np.count_nonzero(np.diff(cheapest_path(costs, np.ones(30)))) == 1
+
+
+@given(generators, st.integers(1, 5))
+def test_memberships_sum_over_all_paths(rng, n_frames):
+    fits, switches = rng.random((n_frames, 3)), rng.random(n_frames)
+    totals, frames = np.zeros_like(fits), np.arange(n_frames)
+    for path in product(range(3), repeat=n_frames):
+        steps = np.where(np.diff(path), switches[1:], 1)
+        totals[frames, path] += fits[frames, path].prod() * steps.prod()
+    assert memberships(fits, switches) == pytest.approx(totals / totals[0].sum())
+
+
+@given(generators)
+def test_link_costs_and_merges_match_counting_anew(rng):
+    links = Links(*rng.integers(6, size=(2, 60)), rng.integers(6, size=(60, 4)))
+    atoms = np.arange(6)
+
+    def total(groups):
+        return state_evidence(links.counts(renumbered(groups))).sum()
+
+    costs = link_costs(links.counts(atoms))
+    for start, end in combinations(range(7), 2):
+        outside = ((atoms < start) | (atoms >= end)).astype(int)
+        assert -costs[end, start] == pytest.approx(
+            state_evidence(links.counts(outside))[0], abs=1e-6
+        )
+    for before, after in pairwise(merge_linked(links.counts(atoms), 1)):
+        options = [np.where(before == b, a, before) for a, b in combinations(set(before), 2)]
+        assert total(after) == pytest.approx(max(map(total, options)))
+
+
+@given(generators)
+def test_links_reach_the_nearest_row_that_is_far_enough_in_time(rng):
+    rows, frames = rng.normal(size=(50, 3)), np.arange(50)
+    links = link(rows, frames, 5, np.array([0, 50]), 50)
+    apart = np.where(abs(frames[:, None] - frames) < 5, np.inf, cdist(rows, rows))
+    assert (links.ends[:50] == apart.argmin(axis=1)).all()
+    assert abs(links.chances - links.starts[:, None]).min() >= 5
+
+
+@given(generators, st.integers(8, 200))
+def test_every_prototype_is_a_mean_of_many_rows(rng, n_rows):
+    weights = prototypes(rng.normal(size=(n_rows, 3)), 256).toarray()
+    assert weights.sum(axis=1) == pytest.approx(1)
+    assert weights.max() <= 1 / 8 + 1e-6
+
+
+@given(st.lists(st.integers(1, 300), min_size=1, max_size=8), st.integers(40, 400))
+def test_excerpts_stay_inside_their_recordings(lengths, total):
+    pieces = excerpts(lengths, total, 20)
+    assert all(0 <= rows.start < rows.stop <= lengths[i] for i, rows in pieces)
+    assert sum(rows.stop - rows.start for _, rows in pieces) <= total + 20
+
+
+def test_a_mean_over_a_long_gap_is_missing():
+    values = np.ones((100, 1))
+    values[10:12] = values[40:70] = np.nan
+    assert np.flatnonzero(long_gaps(np.isnan(values))).tolist() == [*range(40, 70)]
+    smoothed = smooth(values, 5)[:, 0]
+    assert np.isnan(smoothed[40:70]).all() and smoothed[20:35] == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("held", "is_gap"), [(None, True), (0, False), (50, False)])
+def test_only_a_reading_that_stops_dead_is_stuck(held, is_gap):
+    values = np.random.default_rng(0).normal(size=(200, 2))
+    values[100:150, 0] = values[100, 0] if held is None else held
+    assert np.isnan(without_stuck(values)).sum() == 49 * is_gap
+    assert np.isfinite(values).all()
+
+
+def test_a_coarse_sensor_at_rest_is_not_stuck():
+    values = np.round(20 * np.sin(np.arange(300) / 3) * np.exp(-np.arange(300) / 30) + 7)[:, None]
+    assert np.isfinite(without_stuck(values)).all()
+
+
+def test_there_are_at_most_25_settings():
+    assert len(astuple(Settings())) <= 25

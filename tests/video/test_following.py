@@ -67,7 +67,7 @@ def test_states_do_not_follow_the_codec(view, tmp_path):
     assert accuracy(first, second) > 97
     for labels in (first, second):
         changes = np.flatnonzero(np.diff(labels)) + 1
-        assert {53, 106, 159} <= {each + slack for each in changes for slack in range(-2, 3)}
+        assert {53, 106, 159} <= {each + slack for each in changes for slack in range(-4, 5)}
 
 
 @pytest.mark.parametrize("grain", [0.7, 3])

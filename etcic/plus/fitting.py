@@ -1,0 +1,110 @@
+"""From recordings to a model: the views, the search, and a view that keeps what it found."""
+
+import numpy as np
+
+from etcic.labels import segments
+from etcic.plus.events import unexplained
+from etcic.plus.frames import Footing, Frames
+from etcic.plus.gaussians import Track
+from etcic.plus.lookalikes import link, moments
+from etcic.plus.pose import fit_pose
+from etcic.plus.rhythm import fit_rhythm
+from etcic.plus.sampling import excerpts
+from etcic.plus.score import Evidence
+from etcic.plus.search import Search
+from etcic.plus.settings import Settings
+from etcic.plus.shapes import fit_shapes, shape_links
+from etcic.plus.states import Model, View, fit_states, prices_in
+from etcic.plus.timing import find_timing
+
+SEARCH_VALUES = 2**23  # states are sought in excerpts of more than this
+N_MOMENTS = 5000  # linked by their rhythm; with fewer, chance would pick the number of states
+APART = 3  # spans, from which two descriptions of the rhythm share no frames
+RARE = 0.03  # share of the frames
+SAME = 0.15  # share of the frames, and of the segments, that may differ in one segmentation
+
+
+class Study:
+    """Excerpts of the recordings in every view. `bout` is in seconds."""
+
+    def __init__(
+        self,
+        recordings: list[Frames],
+        footing: Footing,
+        fps: float | None,
+        bout: float | None,
+        settings: Settings,
+    ) -> None:
+        self.footing, self.settings = footing, settings
+        total = SEARCH_VALUES // int(np.clip(len(footing.kinds), 28, 128))
+        length = int(np.clip(total // len(recordings), 256, 2048))
+        pieces = excerpts([len(each.values) for each in recordings], total, length)
+        owners = [i for i, _ in pieces]
+        self.parts = [recordings[i].part(rows) for i, rows in pieces]
+        self.channels = np.concatenate([footing.channels(part) for part in self.parts])
+
+        self.pose = fit_pose(self.parts, settings)
+        pose = self._track(self.pose)
+        timing = find_timing(pose.points[:, 1:], fps, bout, settings)
+        self.rhythm, rhythm = fit_rhythm(self.parts, owners, footing, timing.span, settings)
+        ends = np.cumsum([len(part.values) for part in self.parts])
+        firsts = np.r_[0, ends[np.diff(owners, append=-1) != 0]]
+        frames = moments(rhythm.weights, min(int(4 * firsts[-1] / timing.span) + 1, N_MOMENTS))
+        self.evidence = Evidence(
+            pose,
+            rhythm,
+            shape_links(self.channels, pose.weights, firsts, timing.span),
+            link(rhythm.points[frames, 1:], frames, APART * timing.span, firsts, len(frames)),
+            np.concatenate([part.cues for part in self.parts]),
+            firsts,
+            timing,
+        )
+
+    def fit(self, n_states: int | None) -> Model:
+        """The best proposal, in a view that labels the frames that way again."""
+        if n_states is None and not self.evidence.timing.bout:
+            self._set_rarities_aside()
+        search = Search(self.evidence, n_states, self.settings)
+        best, span = search.run(self._prices(self.rhythm)), self.evidence.timing.span
+        self.score = best.score
+
+        def attempt(view: View, track: Track, price: float | None) -> tuple[np.ndarray, Model]:
+            states = fit_states(track, best.labels, price, span, self.settings)
+            labels = states.label(track, self._prices(view), self.settings.ridge)
+            return labels, Model(self.settings, span, self.footing, view, states)
+
+        # The pose view sees single frames, so its boundaries are the sharpest.
+        attempts = [attempt(self.pose, self.evidence.pose, None)]
+        if best.labels.any() and _are_same_segments(attempts[0][0], best.labels):
+            return attempts[0][1]
+        attempts.insert(0, attempt(self.rhythm, self.evidence.rhythm, best.price))
+        scores = [search.score(labels) for labels, _ in attempts]
+        if self.channels.size and max(scores) < search.score(best.labels) - self.settings.slack:
+            shapes = fit_shapes(self.channels, best.labels, span)
+            attempts.append(attempt(shapes, self._track(shapes), None))
+            scores.append(search.score(attempts[-1][0]))
+        return attempts[np.argmax(scores)][1]
+
+    def _set_rarities_aside(self) -> None:
+        """The score hardly sees a rare event, yet is misled by it. `with_events` adds it later."""
+        pose, rhythm, span = self.evidence.pose, self.evidence.rhythm, self.evidence.timing.span
+        labels = np.zeros(len(rhythm.points), np.intp)
+        states = fit_states(rhythm, labels, None, span, self.settings)
+        one = Model(self.settings, span, self.footing, self.rhythm, states)
+        events = unexplained(one, rhythm, labels)
+        if sum(rows.stop - rows.start for rows in events) < RARE * len(labels):
+            for rows in events:
+                pose.weights[rows] = rhythm.weights[rows] = 1e-6
+
+    def _prices(self, view: View) -> np.ndarray:
+        return np.concatenate([prices_in(view, part) for part in self.parts])
+
+    def _track(self, view: View) -> Track:
+        return Track.joined([view.track(part, self.footing, self.settings) for part in self.parts])
+
+
+def _are_same_segments(found: np.ndarray, wanted: np.ndarray) -> bool:
+    ours, theirs = (np.bincount(segments(labels)[:, 2]) for labels in (found, wanted))
+    is_whole = len(ours) == len(theirs) and ours.all()
+    changes = abs(ours.sum() / theirs.sum() - 1), np.mean(found != wanted)
+    return bool(is_whole and max(changes) < SAME)

@@ -1,0 +1,94 @@
+"""The shape view: windows of the channels' slopes, at several widths.
+
+It tells apart actions that have the same level and vigour, down to one channel.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from etcic.gaps import smooth
+from etcic.plus.frames import Footing, Frames
+from etcic.plus.gaussians import Track
+from etcic.plus.lookalikes import Links, link, moments
+from etcic.plus.sampling import shifted, spread
+from etcic.plus.settings import Settings
+from etcic.plus.summaries import group_means, nearest, prototypes, row_squares
+
+WIDTHS = np.array([0.5, 1, 2, 4, 8])  # spans
+LEAST_WINDOWS = 12  # of a width, end to end, for it to be used
+N_MOMENTS = 3000  # that are linked, at each width
+N_WORDS = 256
+N_LESSONS = 8000  # windows from which the words are learnt
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """A vocabulary of prototype windows. A frame's point is the states that its words suggest."""
+
+    widths: np.ndarray  # (words,) in frames
+    words: np.ndarray  # (words, taps x channels)
+    votes: np.ndarray  # (words, states)
+
+    def track(self, frames: Frames, footing: Footing, settings: Settings) -> Track:
+        channels = footing.channels(frames)
+        votes, strays = np.zeros((len(channels), self.votes.shape[1])), np.zeros(len(channels))
+        for width in np.unique(self.widths):
+            rows = np.nan_to_num(windows(channels, np.arange(len(channels)), width))
+            own = np.flatnonzero(self.widths == width)
+            said = own[nearest(rows, self.words[own])]
+            votes += self.votes[said]
+            strays += row_squares(rows - self.words[said]) / row_squares(
+                self.words[own]
+            ).mean().clip(1e-12)
+        return Track.of(votes, frames.weights, strays)
+
+
+def windows(channels: np.ndarray, centres: np.ndarray, width: float) -> np.ndarray:
+    """(centres, taps x channels): the slopes in a window of `width` frames around each centre."""
+    taps = 16 if channels.shape[1] < 8 else 4
+    step = max(round(width / taps), 1)
+    level = smooth(channels, 0.7 * step)
+    slopes = shifted(level, (step + 1) // 2) - shifted(level, -((step + 1) // 2))
+    offsets = np.arange(-taps // 2, taps // 2) * step + step // 2
+    # A narrow window repeats its taps, so that the words of all widths have one length.
+    offsets = offsets if width >= taps else np.linspace(-width / 2, width / 2, taps).astype(int)
+    return slopes.take(centres[:, None] + offsets, axis=0, mode="clip").reshape(len(centres), -1)
+
+
+def shape_links(
+    channels: np.ndarray, weights: np.ndarray, firsts: np.ndarray, span: float
+) -> Links:
+    """Links between windows of every width."""
+    # Wide windows change slowly, and wide data hold more in each.
+    frames = moments(weights, min(N_MOMENTS, len(channels) // (1 + channels.shape[1] // 16)))
+    if not (channels.size and len(frames)):
+        return Links.joined([])
+    widths, n_asking = _widths(len(channels), span), max(len(channels) // 4, N_MOMENTS // 3)
+    return Links.joined(
+        [link(windows(channels, frames, w), frames, w, firsts, n_asking) for w in widths]
+    )
+
+
+def fit_shapes(channels: np.ndarray, labels: np.ndarray, span: float) -> Shapes:
+    """Learn words, and how much more often than usual each occurs in each state."""
+    frames = spread(len(channels) - 1, N_LESSONS)
+    states = np.eye(labels.max() + 1, dtype=np.float32)[labels[frames]]
+    widths, words, votes = [], [], []
+    for width in (used := _widths(len(channels), span)):
+        rows = np.nan_to_num(windows(channels, frames, width))
+        typical = prototypes(rows, N_WORDS) @ rows
+        kept, said = np.unique(nearest(rows, typical), return_inverse=True)
+        widths.append(np.full(len(kept), width))
+        words.append(typical[kept])
+        votes.append(
+            (group_means(states, said) - states.mean(axis=0))
+            / states.std(axis=0).clip(0.1)
+            / len(used)
+        )
+    return Shapes(*map(np.concatenate, (widths, words, votes)))
+
+
+def _widths(n_frames: int, span: float) -> np.ndarray:
+    widths = span * WIDTHS
+    return widths[: max(np.count_nonzero(LEAST_WINDOWS * widths < n_frames), 1)]
