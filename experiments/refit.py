@@ -13,7 +13,7 @@ SCRIPTS = Path(__file__).resolve().parent
 
 def steps(method: str, options: list[str]) -> list[list[str]]:
     """The scripts to run. The first stops the others if labels changed under an old version."""
-    diagnostics = [["diagnostics.py"]] if method == "etcic_plus" else []
+    diagnostics = [["diagnostics.py"], ["as_users.py"]] if method == "etcic_plus" else []
     reproduce = ["reproduce.py", f"methods={method}", "prune=true", *options]
     return [["fingerprints.py", method], reproduce, *diagnostics]
 

@@ -1,11 +1,13 @@
 """What a body does, in measures that know nothing of its size, place or heading."""
 
+from collections import defaultdict
 from itertools import combinations, product
 
 import numpy as np
 
 from etcic.features.body import Body
 from etcic.gaps import quantiles, smooth
+from etcic.points import subject_of
 
 MOST_CORNERS = 12  # points between which distances are taken
 STEADYING = 0.12  # seconds; faster wobbles are tracking noise
@@ -39,6 +41,22 @@ def measure(bodies: list[Body], values: np.ndarray, fps: float) -> Groups:
         bearings[~(here.is_known & there.is_known)] = np.nan
         groups.setdefault("bearing", []).append(bearings * BEARING)
     return {kind: np.hstack(parts) for kind, parts in groups.items()}
+
+
+def measure_names(bodies: list[Body]) -> dict[str, list[str]]:
+    """The name of each column of `measure`."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for body in bodies:
+        corners = [body.names[i] for i in _corners(body)]
+        names["distance"] += [f"{a} to {b}" for a, b in combinations(corners, 2)]
+        for kind in ("speed", "height")[: len(body.columns[0]) - 1]:
+            names[kind] += [f"{point} {kind}" for point in body.names]
+    for pair in combinations(bodies, 2):
+        ours, theirs = ([body.names[i] for i in _corners(body)[:4]] for body in pair)
+        names["apart"] += [f"{a} to {b}" for a, b in product(ours, theirs)]
+        one, other = subject_of(ours[0]), subject_of(theirs[0])
+        names["bearing"] += [f"{one} facing {other}", f"{other} facing {one}"]
+    return names
 
 
 def _own(body: Body, points: np.ndarray, fps: float) -> Groups:

@@ -11,7 +11,7 @@ from etcic.features.angles import Angle, wrapping_turn
 from etcic.features.bodies import fit_bodies
 from etcic.features.body import Body
 from etcic.features.build import Build
-from etcic.features.measures import measure
+from etcic.features.measures import measure, measure_names
 from etcic.features.quaternions import Quaternion, find_quaternions
 from etcic.features.rotations import BallJoint, Root
 from etcic.features.stillness import are_sensors_still, is_body_still
@@ -105,19 +105,20 @@ class Normaliser:
         """The names of the columns of `features`."""
         names = [name for part in self._parts() for name in part.feature_names]
         names += [self.columns[i] for i in self._untouched()]
-        return distinct(names + self.feature_kinds[len(names) :])
+        return distinct(
+            names + [name for group in self._measure_names().values() for name in group]
+        )
 
     @property
     def feature_kinds(self) -> list[str]:
         """What each column of `features` is, as `ETCICPlus` takes it."""
-        blank = self._measures(np.full((1, len(self.columns)), np.nan), USUAL_FPS)
         kinds = [
-            "pose" if blank and isinstance(part, Body) else "signal"
+            "pose" if self.build and isinstance(part, Body) else "signal"
             for part in self._parts()
             for _ in part.feature_names
         ]
         kinds += ["signal"] * len(self._untouched())
-        return kinds + [kind for kind, group in blank.items() for _ in group.T]
+        return kinds + [kind for kind, group in self._measure_names().items() for _ in group]
 
     def features(self, values: np.ndarray, fps: float | None = None, pace: float = 1) -> np.ndarray:
         """What the model sees of `values` (frames, columns).
@@ -132,7 +133,7 @@ class Normaliser:
             blocks.append(part.features(values))
             if isinstance(part, Body | Root | Quaternion):
                 blocks[-1][:, -part.n_rates :] *= pace
-        measures = self._measures(values, fps or USUAL_FPS).values()
+        measures = measure(self.bodies, values, fps or USUAL_FPS).values() if self.build else []
         return np.column_stack([*blocks, values[:, self._untouched()], *measures])
 
     def fill(self, values: np.ndarray, completed: np.ndarray) -> np.ndarray:
@@ -179,8 +180,8 @@ class Normaliser:
             factors[body.columns] = factor
         return values[:, sources] * factors, sources, factors
 
-    def _measures(self, values: np.ndarray, fps: float) -> dict[str, np.ndarray]:
-        return measure(self.bodies, values, fps) if self.build else {}
+    def _measure_names(self) -> dict[str, list[str]]:
+        return measure_names(self.bodies) if self.build else {}
 
     def _parts(self) -> list[Part]:
         parts = (*self.bodies, self.root, *self.balls, *self.angles, *self.quaternions)

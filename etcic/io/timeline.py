@@ -157,6 +157,8 @@ def find_timeline(table: Table, roles: Roles) -> Timeline:
         notes.append(
             f"{counter.name} counts in {counter.beat.step:.0f}s; a frame rate is the rows'"
         )
+    if table.kind == "video":  # its features compare each frame with the last, however late
+        beat.skipped = np.where(beat.is_break, beat.skipped, 0)
     return Timeline(beat, fps, clock, counter, trials, is_timed, notes)
 
 

@@ -27,7 +27,7 @@ def draw_portraits(result: Result, normaliser: Normaliser, panels: dict[int, Axe
     parts = np.split(scaled, np.cumsum([len(frames) for frames in members])[:-1])
     typical = [frames[_most_typical(part)] for frames, part in zip(members, parts, strict=True)]
     for (state, axes), frame in zip(panels.items(), typical, strict=True):
-        axes.set(xticks=[], yticks=[], xlabel=f"frame {frame}")
+        axes.set(xticks=[], yticks=[], xlabel=f"frame {result.recording.frame_numbers[frame]}")
         axes.set_title(f"state {state}: {np.mean(result.labels == state):.0%}", size=9)
         axes.spines[:].set(color=state_colour(state), linewidth=2.5)
 

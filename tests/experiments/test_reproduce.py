@@ -153,7 +153,8 @@ def test_tuned_settings_are_the_winners_of_the_committed_search():
 
 def test_refitting_checks_the_version_first_and_fits_one_method():
     steps = refit.steps("etcic_plus", ["jobs=1"])
-    assert [step[0] for step in steps] == ["fingerprints.py", "reproduce.py", "diagnostics.py"]
+    scripts = ["fingerprints.py", "reproduce.py", "diagnostics.py", "as_users.py"]
+    assert [step[0] for step in steps] == scripts
     assert steps[1][1:] == ["methods=etcic_plus", "prune=true", "jobs=1"]
     command = [sys.executable, refit.__file__, "etic"]
     done = subprocess.run(command, capture_output=True, text=True)

@@ -35,10 +35,10 @@ def test_trimming_a_tenth_of_a_second_hardly_matters(mice, found):
     assert agreement([each[2:] for each in found.labels], trimmed.labels) > 0.9
 
 
-def test_doubling_the_frame_rate_changes_little(mice, found):
+def test_doubling_the_frame_rate_changes_little(mice):
     doubled = [x.set_axis(2 * x.index).reindex(range(2 * len(x) - 1)).interpolate() for x in mice]
-    labels = etcic.segment(doubled, fps=40).labels
-    assert agreement(found.labels, [each[::2] for each in labels]) > 0.8
+    slow, fast = (etcic.segment(x, 4, fps=fps).labels for x, fps in ((mice, 20), (doubled, 40)))
+    assert agreement(slow, [each[::2] for each in fast]) > 0.8
 
 
 def test_states_are_actions_and_not_mice(found):
