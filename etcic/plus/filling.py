@@ -63,15 +63,15 @@ def fit_filler(sample: np.ndarray) -> Filler:
     """Learn from `sample`: standardised stretches of frames, with NaN."""
     completed = bridge(sample)
     variances = completed.var(axis=0) + np.float32(1e-6)
-    steps = np.diff(sample, axis=0)
-    paired = ~np.isnan(steps)
-    rates = np.square(np.where(paired, steps, 0)).sum(axis=0) / variances
-    counts = paired.sum(axis=0)
+    every = -(-len(sample) // (16 * N_PROTOTYPES))
+    typical = typical_rows(completed[::every], ~np.isnan(sample[::every]))
+    steps = np.subtract(sample[1:], sample[:-1], out=completed[1:])  # the sample can be large
+    counts = len(steps) - np.count_nonzero(unpaired := np.isnan(steps), axis=0)
+    steps[unpaired] = 0
+    rates = np.square(steps, out=steps).sum(axis=0) / variances
     # Two made-up steps at the overall rate steady a column with few adjacent observations.
     overall = (rates.sum() + 1) / (counts.sum() + 1)
     rates = (rates + 2 * overall) / (counts + 2)
-    every = -(-len(sample) // (16 * N_PROTOTYPES))
-    typical = typical_rows(completed[::every], ~np.isnan(sample[::every]))
     return Filler(*typical, variances, rates.astype(np.float32))
 
 

@@ -57,6 +57,10 @@ class Search:
         has_pattern = np.sort(state_evidence(self._tally().links[0]))[:-1].sum() > NO_PATTERN
         if bout or has_pattern or not move_alike(self.evidence.pose, self.best.labels):
             return self.best
+        return self._by_contrast(cutter)
+
+    def _by_contrast(self, cutter: Cutter) -> Proposal:
+        """States that differ beyond noise, for data in which look-alikes have nothing to go by."""
         # Two more segments, of any lengths, hold a brief state that the score passed over.
         count = len(boundaries(self.best.labels)) + 3
         if count > len(cutter.frames) / 2:  # so many returns to a state are no accident

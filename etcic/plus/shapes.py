@@ -38,9 +38,8 @@ class Shapes:
             own = np.flatnonzero(self.widths == width)
             said = own[nearest(rows, self.words[own])]
             votes += self.votes[said]
-            strays += row_squares(rows - self.words[said]) / row_squares(
-                self.words[own]
-            ).mean().clip(1e-12)
+            usual = row_squares(self.words[own]).mean().clip(1e-12)
+            strays += row_squares(rows - self.words[said]) / usual
         return Track.of(votes, frames.weights, strays)
 
 
