@@ -83,4 +83,5 @@ def test_the_body_and_the_vertical_are_found(real_data, pattern, left_out, up):
     normaliser = Normaliser.fit([read(find(real_data, pattern))])
     assert sorted(normaliser.left_out) == list(left_out)
     view = f"with {up} up" if up else "seen from above"
-    assert normaliser.notes[0] == f"size, position and heading taken out, {view}"
+    size = "" if normaliser.root else "size, "
+    assert normaliser.notes[0] == f"{size}position and heading taken out, {view}"
