@@ -126,8 +126,9 @@ class ETCICPlus(FrameClusterer):
         numbers = np.zeros(runs.max() + 1, np.intp)
         numbers[appearing] = np.arange(len(appearing))
         self._adopt(replace(model, states=model.states.only(appearing)), names)
-        self.labels_ = _shaped_like(X, [numbers[each] for each in labels])
-        self.segments_ = _shaped_like(X, [segments(numbers[each]) for each in labels])
+        labels = [numbers[each] for each in labels]
+        self.labels_ = _shaped_like(X, labels)
+        self.segments_ = _shaped_like(X, [*map(segments, labels)])
         self.bout_ = n_frames / len(runs) / (self.fps or 1)
         return self
 

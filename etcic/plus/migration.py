@@ -7,8 +7,8 @@ import numpy as np
 
 from etcic.plus.filling import typical_rows
 from etcic.plus.frames import SIGNAL
+from etcic.plus.pose import strays
 from etcic.plus.settings import Settings
-from etcic.plus.summaries import row_squares
 from etcic.recording import USUAL_FPS
 
 Parts = dict[str, Any]
@@ -44,5 +44,5 @@ def _misfits(old: Parts, ridge: float) -> np.ndarray:
     scaled = old["moments"] / old["moments"][:, :1, :1]
     variances = np.linalg.eigvalsh((scaled - scaled[:, :, :1] * scaled[:, :1])[:, 1:, 1:])
     centred, axes = old["completed"] - old["centre"], old["positions"]
-    strays = row_squares(centred) * np.square(axes[:, :1]).sum() - row_squares(centred @ axes)
-    return (variances / (variances + ridge)).sum(axis=1) + strays.clip(0).mean() / ridge
+    left_out = strays(centred, axes, centred @ axes)
+    return (variances / (variances + ridge)).sum(axis=1) + left_out.clip(0).mean() / ridge

@@ -25,8 +25,13 @@ class Pose:
         centred = frames.values - self.centre
         places = centred @ self.positions
         speeds = _change(centred @ self.velocities, self.lag)
-        whole = row_squares(centred) * np.square(self.positions[:, :1]).sum()
-        return Track.of(np.c_[places, speeds], frames.weights, whole - row_squares(places))
+        left_out = strays(centred, self.positions, places)
+        return Track.of(np.c_[places, speeds], frames.weights, left_out)
+
+
+def strays(centred: np.ndarray, positions: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The squared size of what `places`, which are `centred @ positions`, leave out of each row."""
+    return row_squares(centred) * np.square(positions[:, :1]).sum() - row_squares(places)
 
 
 def fit_pose(excerpts: list[Frames], settings: Settings) -> Pose:

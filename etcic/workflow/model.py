@@ -186,7 +186,7 @@ class Model:
         return [
             (rows, pd.DataFrame(part, columns=names, copy=False))
             for rows, part in parts
-            if not np.isnan(part[:, is_own]).all()
+            if not np.isnan(part).all(axis=0)[is_own].all()
         ]
 
 
