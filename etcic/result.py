@@ -23,6 +23,10 @@ class Result:
         What tables and pictures call it.
     truth : ndarray of shape (frames,) or None
         The user's labels as text, empty where there is none.
+    state_names : list of str
+        One for each state of the model, whether it occurs here or not; empty for one not named.
+    known : ndarray of shape (frames,) or None
+        The names that the user taught, empty where there is none.
     """
 
     recording: Recording
@@ -33,3 +37,5 @@ class Result:
     notes: list[str] = field(default_factory=list)
     name: str = ""
     truth: np.ndarray | None = None
+    state_names: list[str] = field(default_factory=list)
+    known: np.ndarray | None = None
