@@ -25,7 +25,7 @@ _COMPUTED = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
 class _Bytes:
     """The file's content, with its writer's number formats."""
 
-    data: bytes
+    data: bytes | bytearray
     processor: int
 
     def integers(self, offset: int, count: int, kind: str = "u2") -> np.ndarray:
@@ -39,17 +39,44 @@ class _Bytes:
         halves = self.integers(offset, 2 * count).reshape(-1, 2)
         return halves[:, ::-1].copy().view("<f4")[:, 0] / 4
 
+    def encoded(self, numbers: np.ndarray, is_float: bool) -> np.ndarray:
+        """The bytes (numbers, size) that this writer would have for each number."""
+        order = ">" if self.processor == _MIPS else "<"
+        if not is_float:
+            words = numbers.round().clip(-32767, 32767).astype(order + "i2")
+        elif self.processor != _DEC:
+            words = numbers.astype(order + "f4")
+        else:
+            words = (4 * numbers).astype("<f4").view("<u2").reshape(-1, 2)[:, ::-1].copy()
+        return words.view("u1").reshape(-1, 4 if is_float else 2)
+
+
+class C3dCopy:
+    """A file's `values` (frames, 3 * points), and its bytes with some of them replaced."""
+
+    def __init__(self, path: Path) -> None:
+        self._file, _, points = _parse(path.read_bytes())
+        self.values = points.reshape(len(points), 3 * points.shape[1])
+
+    def patched(self, changes: np.ndarray) -> bytes:
+        """Points in `changes` that are not NaN get a residual of 0: computed, not measured."""
+        file = _Bytes(bytearray(self._file.data), self._file.processor)
+        start, n_points, words, scale = _layout(file)
+        new = changes.reshape(len(changes), n_points, 3)
+        frames, points = np.nonzero(np.isfinite(new).all(axis=2))
+        numbers = np.zeros((len(frames), 4))
+        numbers[:, :3] = new[frames, points] / (1 if scale < 0 else scale)
+        encoded = file.encoded(numbers.ravel(), scale < 0)
+        body = np.frombuffer(file.data, "u1", len(new) * words * encoded.shape[1], start)
+        places = (frames * words + 4 * points)[:, None] + np.arange(4)
+        body.reshape(-1, encoded.shape[1])[places.ravel()] = encoded
+        return bytes(file.data)
+
 
 def read_c3d(path: Path, options: ReadOptions) -> Table:
     """Read the markers; analog channels and computed angles or forces are skipped."""
-    data = path.read_bytes()
-    with parsing("C3D", (ValueError, LookupError, OverflowError)), np.errstate(all="ignore"):
-        section = (data[0] - 1) * _BLOCK
-        if data[1] != 0x50 or section < _BLOCK or data[section + 3] not in (_INTEL, _DEC, _MIPS):
-            raise ValueError("its first bytes are wrong")
-        file = _Bytes(data, data[section + 3])
-        parameters = _parameters(file, section + 4)
-        values = _points(file, parameters)
+    file, parameters, values = _parse(path.read_bytes())
+    with np.errstate(all="ignore"):
         fps = float(f"{file.floats(20, 1)[0]:.7g}")
 
     labels: list[str] = []
@@ -63,6 +90,16 @@ def read_c3d(path: Path, options: ReadOptions) -> Table:
     table.numbers = np.arange(len(values), dtype=float) + file.integers(6, 1)[0]
     table.units = dict.fromkeys(table.columns, "".join(map(str, parameters.get("POINT:UNITS", []))))
     return table
+
+
+def _parse(data: bytes) -> tuple[_Bytes, dict[str, Any], np.ndarray]:
+    with parsing("C3D", (ValueError, LookupError, OverflowError)), np.errstate(all="ignore"):
+        section = (data[0] - 1) * _BLOCK
+        if data[1] != 0x50 or section < _BLOCK or data[section + 3] not in (_INTEL, _DEC, _MIPS):
+            raise ValueError("its first bytes are wrong")
+        file = _Bytes(data, data[section + 3])
+        parameters = _parameters(file, section + 4)
+        return file, parameters, _points(file, parameters)
 
 
 def _parameters(file: _Bytes, offset: int) -> dict[str, Any]:
@@ -104,14 +141,19 @@ def _value(file: _Bytes, offset: int) -> list[str] | np.ndarray:
     return [text[i : i + width].strip(" \0") for i in range(0, len(text), width)]
 
 
+def _layout(file: _Bytes) -> tuple[int, int, int, float]:
+    """Where the frames start, the points and words in each, and the scale: negative for floats."""
+    n_points, n_analog = map(int, file.integers(2, 2))
+    start = (int(file.integers(16, 1)[0]) - 1) * _BLOCK
+    return start, n_points, 4 * n_points + n_analog, float(file.floats(12, 1)[0])
+
+
 def _points(file: _Bytes, parameters: dict[str, Any]) -> np.ndarray:
     """Coordinates (frames, points, 3)."""
-    n_points, n_analog, first, last = map(int, file.integers(2, 4))
-    scale = float(file.floats(12, 1)[0])
-    start = (int(file.integers(16, 1)[0]) - 1) * _BLOCK
+    start, n_points, words, scale = _layout(file)
+    first, last = map(int, file.integers(6, 2))
     if n_points == 0:
         raise InputError("has no markers; export its analog channels as CSV")
-    words = 4 * n_points + n_analog
     frame_size = words * (4 if scale < 0 else 2)
     held = (len(file.data) - start) // frame_size
     unpadded = held - _padding(file.data, start, held, frame_size)
@@ -130,7 +172,7 @@ def _points(file: _Bytes, parameters: dict[str, Any]) -> np.ndarray:
     return values
 
 
-def _padding(data: bytes, start: int, held: int, frame_size: int) -> int:
+def _padding(data: bytes | bytearray, start: int, held: int, frame_size: int) -> int:
     """How many of the `held` frames are only the zeros that fill the last block."""
     tail = data[-_BLOCK:] if len(data) % _BLOCK == 0 else b""
     zeros_start = len(data) - len(tail) + len(tail.rstrip(b"\0"))

@@ -1,5 +1,6 @@
 """TRC marker files, as Motion Analysis, OpenSim and many a lab's own script write them."""
 
+import json
 import re
 from pathlib import Path
 
@@ -29,6 +30,40 @@ def is_trc(head: list[Row]) -> bool:
 
 def parse_trc(sheet: Sheet, options: ReadOptions) -> Table:
     """Short rows are padded and surplus cells ignored, as OpenSim does."""
+    return _parse(sheet)[0]
+
+
+class TrcCopy:
+    """A file's `values` (frames, 3 * markers), and its bytes with some of them replaced."""
+
+    def __init__(self, path: Path) -> None:
+        data = path.read_bytes()
+        self._encoding = json.detect_encoding(data)
+        # Bytes of a name in another encoding pass through as they are.
+        self._pieces = re.split(r"(\r\n?|\n)", data.decode(self._encoding, "surrogateescape"))
+        sheet = Sheet.sniff("\n".join(self._pieces[::2]), ReadOptions())
+        table, self._body, self._cells = _parse(sheet)
+        self.values = table.floats(table.columns)
+
+    def patched(self, changes: np.ndarray) -> bytes:
+        """Only the cells for which `changes` is not NaN are spelt anew."""
+        sheet, pieces = self._body.sheet, self._pieces.copy()
+        separator = None if sheet.separator == SPACES else sheet.separator
+        below = range(2 * sheet.line_at(self._body.start) - 2, len(pieces), 2)
+        numbered = [i for i in below if re.search(r"\d", pieces[i])]
+        for i, row in zip(numbered, changes, strict=True):
+            if len(changed := np.flatnonzero(np.isfinite(row))):
+                cells = pieces[i].split(separator)
+                cells += [""] * (self._cells[-1] + 1 - len(cells))
+                for column in changed:
+                    cells[self._cells[2 + column]] = f"{row[column]:.6f}".replace(
+                        ".", sheet.decimal
+                    )
+                pieces[i] = sheet.separator.join(cells)
+        return "".join(pieces).encode(self._encoding, "surrogateescape")
+
+
+def _parse(sheet: Sheet) -> tuple[Table, Body, list[int]]:
     head = sheet.head(count=45)
     first = next(i for i, row in enumerate(head) if is_trc([row]))
     with parsing("TRC", (ValueError, LookupError)):
@@ -47,21 +82,23 @@ def parse_trc(sheet: Sheet, options: ReadOptions) -> Table:
             f"claims {n_markers} markers but names {len(spellings[0])}; mend its header"
         )
     start = axes.start if NUMBER.fullmatch(_words(axes)[0]) else axes.end
-    values = _values(sheet, start, 2 + 3 * n_markers)
+    body, cells = _layout(sheet, start, 2 + 3 * n_markers)
+    values = body.numbered(cells, ragged=body.sheet.separator != SPACES)
     columns = point_columns(markers)
     table = Table.typed(values[:, 2:], columns, "points", fps=fps)
     table.numbers, table.seconds = values[:, 0], values[:, 1]
     table.units = dict.fromkeys(columns, facts.get("Units", ""))
     if len(values) != n_frames:
         table.notes.append(f"NumFrames claims {n_frames} frames, but it holds {len(values)}")
-    return table
+    return table, body, cells
 
 
 def _words(row: Row) -> list[str]:
     return " ".join(row.cells).split()
 
 
-def _values(sheet: Sheet, start: int, width: int) -> np.ndarray:
+def _layout(sheet: Sheet, start: int, width: int) -> tuple[Body, list[int]]:
+    """The rows of frames, and which of their cells hold the `width` numbers."""
     sample = sheet.head(start)
     if sheet.separator == SPACES and any(
         "\t" in sheet.text[r.start : r.end].strip() for r in sample
@@ -70,7 +107,7 @@ def _values(sheet: Sheet, start: int, width: int) -> np.ndarray:
         sample = sheet.head(start)
     if sheet.separator == SPACES or any(" " in cell for row in sample for cell in row.cells):
         # Spaces cannot show an empty cell, so every row must be whole.
-        return Body(Sheet(sheet.text, SPACES, sheet.decimal), start, width).numbered()
+        return Body(Sheet(sheet.text, SPACES, sheet.decimal), start, width), list(range(width))
     used = sorted({i for row in sample for i, cell in enumerate(row.cells) if cell})
     # Doubled tabs leave columns that are always empty, but not in a marker's threes.
     is_spaced = len(used) == width and (np.diff([-1, *used]) - 1).max() in (1, 2)
@@ -78,4 +115,4 @@ def _values(sheet: Sheet, start: int, width: int) -> np.ndarray:
     last_line = sheet.text[sheet.text.rfind("\n") :]
     if last_line.strip() and last_line.count(sheet.separator) < columns[-1]:
         raise InputError("is cut short in its last frame; export it again")
-    return Body(sheet, start, columns[-1] + 1).numbered(columns, ragged=True)
+    return Body(sheet, start, columns[-1] + 1), columns
