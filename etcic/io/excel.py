@@ -15,16 +15,21 @@ from etcic.io.table import Table
 from etcic.io.text import NUMBER, Sheet
 
 
-def read_excel(path: Path, options: ReadOptions) -> Table:
-    """Read the selected sheet, or the only one that holds a table."""
+def read_workbook(path: Path) -> dict[str, pd.DataFrame]:
+    """The cells of each sheet."""
     with parsing("an Excel workbook"), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # about styles
         with ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise InputError(f"unpacks to over {MAX_BYTES / 1e9:g} GB; save it as CSV")
-        sheets = pd.read_excel(
+        return pd.read_excel(
             path, sheet_name=None, header=None, dtype=object, na_filter=False, engine="openpyxl"
         )
+
+
+def read_excel(path: Path, options: ReadOptions) -> Table:
+    """Read the selected sheet, or the only one that holds a table."""
+    sheets = read_workbook(path)
     filled = [name for name, cells in sheets.items() if _has_numbers(cells)]
     if not filled:
         raise InputError("has no sheet with numbers; export it again")

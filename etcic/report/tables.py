@@ -15,6 +15,16 @@ from etcic.spreadsheet import as_text
 _SIGNED_NUMBER = re.compile(r"[-+][\d.]+(?:[eE][-+]?\d+)?")
 
 
+def names_of(result: Result) -> np.ndarray:
+    """The name of each state of the model; empty for one that has none."""
+    return np.array(result.state_names or [""] * (result.labels.max() + 1), object)
+
+
+def titles_of(result: Result) -> np.ndarray:
+    """What to call each state: its name, or else as in "state 3"."""
+    return np.array([name or f"state {state}" for state, name in enumerate(names_of(result))])
+
+
 def frame_table(result: Result) -> pd.DataFrame:
     """One row per row of the source. `time` is NaN without a frame rate."""
     recording = result.recording
@@ -25,6 +35,7 @@ def frame_table(result: Result) -> pd.DataFrame:
         "state": result.labels,
         "confidence": result.confidence.astype(float).round(4),
         "observed": np.isfinite(recording.values).mean(axis=1).round(4),
+        "name": names_of(result)[result.labels],
         **recording.locators,
     }
     return pd.DataFrame(table).iloc[recording.source_rows].reset_index(drop=True)
@@ -51,6 +62,7 @@ def segment_table(result: Result) -> pd.DataFrame:
         table["start_time"], table["end_time"] = first.round(6), last.round(6)
         table["duration"] = (last - first).round(6)
     table["confidence"] = (np.add.reduceat(result.confidence, starts) / (ends - starts)).round(4)
+    table["name"] = names_of(result)[result.labels[starts]]
     table |= {name: column[starts] for name, column in recording.locators.items()}
     if recording.fps and recording.start is not None:
         for side in ("start", "end"):
@@ -65,25 +77,63 @@ def for_spreadsheet(table: pd.DataFrame) -> pd.DataFrame:
     texts = [name for name, column in table.items() if column.dtype.kind not in "iufbMm"]
     table = table.copy(deep=False)
     for name in texts:
-        table[name] = pd.Series(list(map(_as_cell, table[name])), table.index, object)
+        table[name] = pd.Series(list(map(_as_cell, table[name].tolist())), table.index, object)
     return table.rename(columns=as_text)
 
 
 def state_table(result: Result) -> pd.DataFrame:
-    """One row per state that occurs: how often, and for how long."""
-    runs = segment_table(result)
+    """One row per state of the model, whether it occurs or not: how often, and for how long.
+
+    `share` and `bouts_per_minute` leave out the frames in which nothing was observed.
+    """
+    runs, names, fps = segment_table(result), names_of(result), result.recording.fps
     runs["frames"] = runs["end_frame"] - runs["start_frame"]
-    groups = runs.groupby(["recording", "state"], as_index=False)
-    table = groups.agg(segments=("frames", "size"), frames=("frames", "sum"))
-    table["share"] = (table["frames"] / table["frames"].sum()).round(4)
-    table["duration"] = groups["duration"].sum()["duration"] if "duration" in runs else np.nan
-    return table
+    runs["duration"] = runs.get("duration", np.nan)
+    states = pd.RangeIndex(len(names))
+    lengths = runs.groupby("state")[["frames", "duration"]]
+    totals, medians = lengths.sum().reindex(states, fill_value=0), lengths.median().reindex(states)
+    is_observed = np.isfinite(result.recording.values).any(axis=1)
+    observed = np.bincount(result.labels[is_observed], minlength=len(names))
+    bouts = np.bincount(runs["state"], minlength=len(names))
+    table = {
+        "recording": result.name,
+        "state": states,
+        "segments": bouts,
+        "frames": totals["frames"],
+        "share": (observed / observed.sum()).round(6),
+        "duration": totals["duration"].round(6) if fps else np.nan,
+        "name": names,
+        "median_frames": medians["frames"],
+        "median_duration": medians["duration"].round(6),
+        "bouts_per_minute": (60 * fps * bouts / observed.sum()).round(4) if fps else np.nan,
+    }
+    return pd.DataFrame(table)
+
+
+def transition_table(result: Result) -> pd.DataFrame:
+    """One row per kind of switch that occurs. No switch is counted across a pause."""
+    names, labels = names_of(result), result.labels
+    cuts = np.setdiff1d(boundaries(labels), result.recording.breaks)
+    counts = np.zeros((len(names), len(names)), int)
+    np.add.at(counts, (labels[cuts - 1], labels[cuts]), 1)
+    before, after = np.nonzero(counts)
+    table = {
+        "recording": result.name,
+        "from_state": before,
+        "to_state": after,
+        "count": counts[before, after],
+        "probability": (counts[before, after] / counts.sum(axis=1)[before]).round(6),
+        "from_name": names[before],
+        "to_name": names[after],
+    }
+    return pd.DataFrame(table)
 
 
 def label_track(result: Result) -> str:
     """Audacity's label track, which ELAN imports too. Needs a frame rate."""
     rows = segment_table(result)[["start_time", "end_time", "state"]].itertuples(index=False)
-    return "".join(f"{start:.6f}\t{end:.6f}\tstate {state}\n" for start, end, state in rows)
+    titles = titles_of(result)
+    return "".join(f"{start:.6f}\t{end:.6f}\t{titles[state]}\n" for start, end, state in rows)
 
 
 def filled_table(recording: Recording, filled: np.ndarray) -> pd.DataFrame:
@@ -97,15 +147,23 @@ def filled_table(recording: Recording, filled: np.ndarray) -> pd.DataFrame:
 
 
 def scores_of(result: Result) -> dict[str, float]:
-    """Scores over the labelled frames, beside the accuracy of cutting them into equal blocks."""
+    """Scores over the labelled frames that were not taught, beside those of equal blocks."""
     if result.truth is None:
         return {}
     from etcic.metrics import accuracy, scores
 
-    is_labelled = result.truth != ""
-    names, codes = np.unique(result.truth[is_labelled], return_inverse=True)
+    is_scored = result.truth != ""
+    if result.known is not None:
+        is_scored &= result.known == ""
+    if not is_scored.any():
+        return {}
+    truth, labels = result.truth[is_scored], result.labels[is_scored]
+    names, codes = np.unique(truth, return_inverse=True)
     control = accuracy(codes, equal_blocks(len(codes), len(names)))
-    return {**scores(codes, result.labels[is_labelled]), "equal_blocks_accuracy": control}
+    found = {**scores(codes, labels), "equal_blocks_accuracy": control}
+    if set(result.state_names).intersection(names):
+        found["accuracy_by_name"] = 100 * float(np.mean(names_of(result)[labels] == truth))
+    return found
 
 
 def _time_of_day(recording: Recording, seconds: float) -> str:

@@ -40,7 +40,7 @@ def test_from_file_to_tables_and_picture(etcic):
     assert Path("w.csv").read_bytes() == before
 
     frames = pd.read_csv(OUT / "w.frames.csv")
-    assert list(frames) == ["frame", "time", "state", "confidence", "observed"]
+    assert list(frames) == ["frame", "time", "state", "confidence", "observed", "name"]
     assert_allclose(frames.time, table.time_s)
     assert_allclose(frames.observed, table.iloc[:, 1:-1].notna().mean(axis=1), atol=1e-4)
     assert frames.confidence.between(0, 1).all()
