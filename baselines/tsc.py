@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+from numba import njit
 
 from baselines.base import Baseline
 from baselines.scaling import unit_rows
@@ -74,9 +74,39 @@ def laplacian_bands(n_frames: int, reach: int) -> np.ndarray:
 def banded_sylvester(bands: np.ndarray, right: np.ndarray, target: np.ndarray) -> np.ndarray:
     """Solve `L V + V right = target`, for a banded `L` and a positive definite `right`."""
     values, vectors = np.linalg.eigh(right)
-    columns = vectors.T @ target.T
-    for column, value in zip(columns, values, strict=True):
-        shifted = bands.copy()
-        shifted[0] += value
-        column[:] = linalg.solveh_banded(shifted, column, lower=True, check_finite=False)
-    return columns.T @ vectors.T
+    columns = target @ vectors
+    _solve_shifted(bands, values, columns)
+    return columns @ vectors.T
+
+
+@njit(cache=True, error_model="numpy")
+def _solve_shifted(bands: np.ndarray, shifts: np.ndarray, columns: np.ndarray) -> None:
+    """Apply `(L + shifts[k])^-1` to each column k in place, by elimination within the bands.
+
+    All columns advance together: a LAPACK call for each takes several times as long.
+    """
+    (depth, length), width = bands.shape, len(shifts)
+    upper, factor = np.empty((length, depth, width)), np.empty(width)
+    for i in range(length):
+        for band in range(depth):
+            for k in range(width):
+                upper[i, band, k] = bands[band, i] + (0 if band else shifts[k])
+    for i in range(length):
+        reach = min(depth, length - i)
+        for below in range(1, reach):
+            for k in range(width):
+                factor[k] = upper[i, below, k] / upper[i, 0, k]
+            _subtract(columns[i + below], factor, columns[i])
+            for band in range(below, reach):
+                _subtract(upper[i + below, band - below], factor, upper[i, band])
+    for i in range(length - 1, -1, -1):
+        for band in range(1, min(depth, length - i)):
+            _subtract(columns[i], upper[i, band], columns[i + band])
+        for k in range(width):
+            columns[i, k] /= upper[i, 0, k]
+
+
+@njit(cache=True, inline="always")
+def _subtract(target: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
+    for k in range(len(target)):
+        target[k] -= left[k] * right[k]
