@@ -6,8 +6,12 @@ from collections.abc import Sequence
 
 from etcic.recording import distinct
 from experiments.grid import QUICK_FRAMES, Case, Experiment
+from experiments.summary import FEWEST_FOR_INTERVAL
 
-INTERVAL = "the 95% confidence interval over sequences"
+_INTERVAL = "the 95% confidence interval over sequences"
+_RANGE = f"their range where there are fewer than {FEWEST_FOR_INTERVAL}"
+QUALIFIERS = f"± is {_INTERVAL}, and brackets hold {_RANGE}."
+BARS = f"Bars are {_INTERVAL}, or {_RANGE}."
 
 
 def losses(case: Case) -> str:

@@ -75,9 +75,14 @@ def flatten(arguments: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 def changes(group: str, config: Mapping[str, Any], entry: str, prefix: str = "") -> list[str]:
     """`name=value` for each argument of `config[entry]` that differs from the config's file."""
     on_file = read_config(group, config["name"]) if config["name"] in options(group) else config
-    usual = dict(flatten(on_file[entry]))
+    return [prefix + change for change in differences(config[entry], on_file[entry])]
+
+
+def differences(arguments: Mapping[str, Any], before: Mapping[str, Any]) -> list[str]:
+    """`name=value` for each argument that has changed; one that has gone is `name=default`."""
+    old, new = dict(flatten(before)), dict(flatten(arguments))
     return [
-        f"{prefix}{key}={value}"
-        for key, value in flatten(config[entry])
-        if usual.get(key, ...) != value and not key.endswith("._target_")
+        f"{key}={value}"
+        for key, value in (new | {key: "default" for key in old if key not in new}).items()
+        if old.get(key, ...) != value and not key.endswith("._target_")
     ]

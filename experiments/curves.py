@@ -35,7 +35,7 @@ def accuracy_curves(experiment: Experiment, results: Results) -> Path:
     figure.legend(handles=handles, loc="outside upper center", ncols=5, handlelength=3)
     caption = f"{captions.title(experiment)}."
     if len(experiment.methods) <= MOST_WITH_BARS:
-        caption += f" Bars are {captions.INTERVAL}."
+        caption += f" {captions.BARS}"
     notes = [captions.scope(experiment)]
     notes += [f"Points {why} are left out: {', '.join(who)}." for why, who in undrawn.items()]
     stem = results.store.folder / "figures" / experiment.name
@@ -51,11 +51,10 @@ def _panel(
     undrawn = []
     for method in reversed(experiment.methods):  # the first ends on top
         points = [summarise(results.rows(experiment, case, method)) for case in cases]
-        means, margins = [p.mean for p in points], [p.margin for p in points]
+        means = [point.mean for point in points]
         style = line_style(method)
-        lows = [mean - margin for mean, margin in zip(means, margins, strict=True)]
-        highs = [mean + margin for mean, margin in zip(means, margins, strict=True)]
         if len(experiment.methods) <= MOST_WITH_BARS:
+            lows, highs = zip(*(point.bounds for point in points), strict=True)
             axes.vlines(amounts, lows, highs, color=style["color"], linewidth=0.6)
         axes.plot(amounts, means, clip_on=False, **style)
         undrawn += [

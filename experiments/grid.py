@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from etcic.errors import InputError, listing
-from experiments.catalogue import options, read_config
+from experiments.catalogue import differences, options, read_config
 from experiments.measures import MEASURES
 from experiments.settings import Choice, Condition, Method, Run, Setting, require_count
 from experiments.store import NEW_IN_FORMAT_2
@@ -120,7 +120,7 @@ def _methods(config: Mapping[str, Any], request: Request) -> list[Method]:
         method
         for entry in entries
         if entry not in left_out
-        for method in _variants(entry, config.get("settings", "usual"))
+        for method in _variants(entry, config.get("settings", "own"))
         if request.show is None or method.name in request.show
     ]
     if entries and CONTROL not in (method.name for method in methods):
@@ -131,22 +131,36 @@ def _methods(config: Mapping[str, Any], request: Request) -> list[Method]:
 def _variants(entry: str | Mapping[str, Any], settings: str) -> list[Method]:
     """An entry is a name, or {method, label, temporal, estimator: changed arguments}.
 
-    A name stands for the method at its usual settings, at those that its config lists under
-    `search` or `tuned`, or for `gain` at both the usual and the tuned ones.
+    A name stands for the method at its `own` settings, which `tuned` in its config amends; at
+    the `usual` ones, from which its search began; at all of that `search`; or for `gain` at both
+    the usual and the tuned ones.
     """
     if isinstance(entry, Mapping):
         return [_changed(entry)]
     config = read_config("method", entry)
-    search, tuned = config.get("search"), config.get("tuned")
+    named = Method.named(entry)
+    own, search = config["estimator"], config.get("search")
+    usual = {"_target_": own["_target_"], **config["usual"]} if "usual" in config else own
+    tuned = own | config.get("tuned", {})
     choices = {
-        "usual": [{}],
-        "tuned": [tuned or {}],
-        "search": [{}, *search] if search else [],
-        "gain": [{}, tuned] if tuned else [],
+        "own": [own],
+        "tuned": [tuned],
+        "usual": [usual],
+        "search": [usual | each for each in [{}, *search]] if search else [],
+        "gain": [usual, tuned] if tuned != usual else [],
     }
     if settings not in choices:
         raise InputError(f"settings={settings} is not allowed; choose from {', '.join(choices)}")
-    return [_changed({"method": entry, "estimator": each}) for each in choices[settings]]
+    start = usual if settings in ("search", "gain") else own
+    methods = []
+    for arguments in choices[settings]:
+        label = _label(named, " ".join(differences(arguments, start)))
+        methods.append(Method.resolve(config | {"estimator": arguments, "label": label}))
+    return methods
+
+
+def _label(method: Method, *details: str) -> str:
+    return ", ".join(filter(None, [method.label, *details]))
 
 
 def _changed(entry: Mapping[str, Any]) -> Method:
@@ -155,7 +169,7 @@ def _changed(entry: Mapping[str, Any]) -> Method:
     usual = Method.resolve(config, temporal)
     config = config | {"estimator": config["estimator"] | entry.get("estimator", {})}
     details = [Method.resolve(config).variant, "temporal=False" if usual.temporal is False else ""]
-    label = entry.get("label", ", ".join(filter(None, [usual.label, *details])))
+    label = entry.get("label", _label(usual, *details))
     return Method.resolve(config | {"label": label}, temporal)
 
 

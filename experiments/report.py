@@ -9,7 +9,7 @@ from typing import Any
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
-from experiments.captions import INTERVAL
+from experiments.captions import QUALIFIERS
 from experiments.catalogue import options, read_config
 from experiments.command import exit_on_bad_input
 from experiments.published import paper_accuracy
@@ -33,7 +33,7 @@ def report(rows: Iterable[Row], folder: Path) -> None:
         groups[row["setting"], row["seed"]].append(row)
     lines = sorted(map(_line, groups.values()))
     print(to_terminal([_HEADER, *lines]))
-    print(f"Scores in %, ± {INTERVAL}. Equal blocks ignore the data.")
+    print(f"Scores are in %. Equal blocks ignore the data.\n{QUALIFIERS}")
     if any(paper_accuracy(row) for row in rows):
         print("The paper's figure is for ETC-IC, on data that differ from these standard files.")
     print(f"Rows are in {folder / 'runs.csv'}, with configs and ribbon plots beside it.")

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from etcic.errors import InputError
-from experiments.captions import INTERVAL
+from experiments.captions import BARS
 from experiments.catalogue import flatten, options, read_config
 from experiments.settings import describe_amount
 from experiments.significance import with_tests
@@ -149,7 +149,7 @@ def _plot(points: list[Point], swept: list[str], stem: Path, notes: list[str]) -
             _panel(axes, own, key, [other for other in keys if other != key])
             axes.set_title(dataset)
         panels[0].set_ylabel("Accuracy (%)")
-    return publish(figure, stem, f"Accuracy against each swept option. Bars are {INTERVAL}.", notes)
+    return publish(figure, stem, f"Accuracy against each swept option. {BARS}", notes)
 
 
 def _panel(axes: Axes, points: list[Point], key: str, others: Sequence[str]) -> None:
@@ -157,13 +157,13 @@ def _panel(axes: Axes, points: list[Point], key: str, others: Sequence[str]) -> 
     curves = defaultdict(list)
     for point in points:
         place = values.index(point.options.get(key, "default"))
-        curves[_name(point, others)].append((place, point.accuracy.mean, point.accuracy.margin))
+        curves[_name(point, others)].append((place, point.accuracy.mean, *point.accuracy.bounds))
     lines = []
     for index, curve in enumerate(curves.values()):
-        x, means, margins = np.array(sorted(curve)).T
+        x, means, lows, highs = np.array(sorted(curve)).T
         x += 0.2 * (index - (len(curves) - 1) / 2) / len(curves)  # keeps the bars apart
         lines += axes.plot(x, means, marker="os^vD"[index % 5], markersize=3, linewidth=0.9)
-        axes.vlines(x, means - margins, means + margins, color=lines[-1].get_color(), linewidth=0.5)
+        axes.vlines(x, lows, highs, color=lines[-1].get_color(), linewidth=0.5)
     control = axes.axhline(points[0].control.mean, color="black", linestyle=":", linewidth=1)
     named = [(line, name) for line, name in zip(lines, curves, strict=True) if name]
     entries = [*(named if len(named) <= _MOST_NAMED else []), (control, "Equal blocks")]

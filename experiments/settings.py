@@ -11,6 +11,7 @@ from hydra.errors import InstantiationException
 from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
+from data_prep.corruptions.checks import check_rate
 from etcic.errors import InputError
 from experiments.catalogue import changes, plain, read_config
 
@@ -131,8 +132,7 @@ class Condition:
         together: bool = False,
     ) -> "Condition":
         """Check and resolve the two configs. Hiding nothing is `none`, whatever the mechanism."""
-        if type(rate) not in (int, float) or not 0 <= rate < 1:
-            raise InputError(f"rate={rate} is outside [0, 1); for 30% missing give rate=0.3")
+        check_rate(rate)
         require_count("joints", joints, 0)
         require_switch("together", together)
         by_rate, by_joints = (_uses(missing.get("corruption"), name) for name in ("rate", "joints"))

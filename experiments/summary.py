@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isnan, nan, sqrt
-from statistics import fmean, stdev
+from statistics import fmean, stdev, variance
 from typing import NamedTuple, TypeVar
 
 from etcic.errors import InputError
@@ -13,6 +13,8 @@ from experiments.settings import Method
 from experiments.store import Row, Store, Trace
 
 Name = TypeVar("Name", bound=Hashable)
+# Below this, Student's interval rests on normality alone, and often runs past 0 or 100%.
+FEWEST_FOR_INTERVAL = 5
 
 
 class Source(NamedTuple):
@@ -44,33 +46,44 @@ class Summary:
 
     @property
     def margin(self) -> float:
-        """Half of Student's 95% interval over sources; Welch's for a mean of several data sets."""
+        """Half of Student's 95% interval over sources, if they are enough for one.
+
+        Data sets are strata, as in a survey: each has its own variance and costs one degree of
+        freedom. Welch's count would let a set of two sequences blow up the interval of a mean.
+        """
         from scipy.special import stdtrit
 
-        parts = []
-        for dataset, weight in self.weights.items():
-            values = [x for source, x in self.by_source.items() if source.dataset == dataset]
-            if len(values) < 2:
-                return nan
-            squares = fmean((value - fmean(values)) ** 2 for value in values)
-            parts.append((weight**2 * squares / (len(values) - 1), len(values) - 1))
-        variance = sum(part for part, _ in parts)
-        if not variance:
-            return 0.0 if parts else nan
-        freedom = 1 / sum((part / variance) ** 2 / count for part, count in parts)
-        return float(stdtrit(freedom, 0.975)) * sqrt(variance)
+        strata = {
+            dataset: [x for source, x in self.by_source.items() if source.dataset == dataset]
+            for dataset in self.weights
+        }
+        freedom = sum(len(values) - 1 for values in strata.values())
+        if freedom < FEWEST_FOR_INTERVAL - 1 or min(map(len, strata.values())) < 2:
+            return nan
+        parts = (self.weights[name] ** 2 * variance(x) / len(x) for name, x in strata.items())
+        return float(stdtrit(freedom, 0.975)) * sqrt(sum(parts))
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The ends of the interval, or the range of one data set's few sources, or NaN."""
+        values = self.by_source.values()
+        if len(self.weights) == 1 and 1 < len(values) < FEWEST_FOR_INTERVAL:
+            return min(values), max(values)
+        margin = self.margin
+        return self.mean - margin, self.mean + margin
 
     def texts(self) -> tuple[str, str]:
         """The figure, and what qualifies it."""
         if self.status != "ok":
             return self.status, ""
+        digits = f"z.{self.decimals}f"
         if not isnan(self.p):
             chance = "<0.001" if self.p < 0.001 else f"{self.p:.3f}"
-            return f"{self.mean:+z.{self.decimals}f}", f"({chance})"
-        margin = self.margin
-        return f"{self.mean:z.{self.decimals}f}", "" if isnan(
-            margin
-        ) else f"± {margin:.{self.decimals}f}"
+            return f"{self.mean:+{digits}}", f"({chance})"
+        if not isnan(margin := self.margin):
+            return f"{self.mean:{digits}}", f"± {margin:{digits}}"
+        low, high = self.bounds
+        return f"{self.mean:{digits}}", "" if isnan(low) else f"[{low:{digits}}, {high:{digits}}]"
 
     def __str__(self) -> str:
         return " ".join(self.texts()).strip()

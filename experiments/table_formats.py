@@ -14,6 +14,19 @@ from experiments.summary import Summary
 
 SIGNIFICANT = 0.05
 _MARKDOWN = str.maketrans({mark: f"\\{mark}" for mark in "\\|*`<["} | {"\n": " "})
+_CSV_COLUMNS = (
+    "table",
+    "method",
+    "column",
+    "mean",
+    "sd",
+    "status",
+    "ci95",
+    "n",
+    "p",
+    "low",
+    "high",
+)
 Line = tuple[str, list[Summary]]
 
 
@@ -68,16 +81,18 @@ def to_csv(tables: list[Table]) -> str:
     """One line per cell, which is how plotting and statistics tools want it."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["table", "method", "column", "mean", "sd", "status", "ci95", "n", "p"])
+    writer.writerow(_CSV_COLUMNS)
     for table in tables:
         for label, cells in table.rows + table.quoted:
             for column, cell in zip(table.columns, cells, strict=True):
                 names = (as_text(name) for name in (table.title, label, column))
-                numbers = cell.mean, cell.spread, cell.margin
-                mean, spread, margin = ("" if math.isnan(x) else round(x, 4) for x in numbers)
+                numbers = cell.mean, cell.spread, cell.margin, *cell.bounds
+                mean, spread, margin, *ends = (
+                    "" if math.isnan(x) else round(x, 4) for x in numbers
+                )
                 p = "" if math.isnan(cell.p) else f"{cell.p:.3g}"
                 count = len(cell.by_source) or ""
-                writer.writerow([*names, mean, spread, cell.status, margin, count, p])
+                writer.writerow([*names, mean, spread, cell.status, margin, count, p, *ends])
     return text.getvalue()
 
 
@@ -88,7 +103,8 @@ def to_markdown(title: str, tables: list[Table], notes: list[str]) -> str:
         return words.translate(_MARKDOWN)
 
     def cell(figure: str, qualifier: str, bold: bool) -> str:
-        return f"{f'**{figure}**' if bold else figure} {text(qualifier)}".strip()
+        qualifier = qualifier.replace("<", text("<"))  # a range's brackets link to nothing
+        return f"{f'**{figure}**' if bold else figure} {qualifier}".strip()
 
     parts = [f"# {text(title)}"]
     for table in tables:

@@ -17,7 +17,7 @@ from experiments.summary import BLANK, Results, Summary, mean_of, summarise
 from experiments.table_formats import Table, write_tables
 
 HALVES = {"all sequences": None, "odd-numbered sequences": 1, "even-numbered sequences": 0}
-KEY = f"± is {captions.INTERVAL}; the best score is in bold."
+KEY = f"{captions.QUALIFIERS} The best score is in bold."
 FEW_ITERATIONS = 10  # the paper's claim
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
+from experiments.captions import QUALIFIERS
 from experiments.grid import CONTROL, Experiment
 from experiments.significance import TEST_KEY, paired
 from experiments.summary import BLANK, Results
@@ -18,7 +19,7 @@ def search(experiment: Experiment, results: Results) -> Path:
         replace(whole, title=f"{lines[0][0]}: {whole.title}", rows=lines, quoted=[control])
         for lines in by_method
     ]
-    note = "Where a method's best Mean is not its first, its config records it as `tuned`."
+    note = "A method's first row has its usual settings, and its best Mean is the searched setting."
     return write(experiment, results, tables, [note])
 
 
@@ -33,7 +34,7 @@ def gains(experiment: Experiment, results: Results) -> Path:
     rows.append((control, [its_cells[-1], BLANK, BLANK]))
     table = Table(whole.title, ["Usual", "Searched", "Gain"], rows, key=TEST_KEY)
     note = "In the first two columns each data set counts once; in the gain, each sequence."
-    return write(experiment, results, [table], [whole.key.partition(";")[0] + ".", note])
+    return write(experiment, results, [table], [QUALIFIERS, note])
 
 
 def _grouped(experiment: Experiment, results: Results) -> tuple[Table, list[list[Line]], Line]:

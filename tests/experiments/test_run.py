@@ -30,7 +30,7 @@ def test_keck_reaches_its_floor(real_data, tmp_path, capsys):
     accuracy = fmean(float(row["accuracy"]) for row in rows)
     assert accuracy >= 80
     line = capsys.readouterr().out.splitlines()[1]
-    assert f"{accuracy:.1f} ± " in line
+    assert f"{accuracy:.1f} [" in line
     assert "89.3" in line  # equal blocks
 
 
@@ -74,7 +74,7 @@ def test_launchers_give_the_rows_of_a_serial_sweep(launcher, tmp_path):
         ("rate=1", ["rate=1", "[0, 1)"]),
         ("rate=-0.1", ["[0, 1)"]),
         ("rate=nan", ["[0, 1)"]),
-        ("rate=30%", ["rate=0.3"]),
+        ("rate=30%", ["rate=30%", "such as 0.3"]),
         ("rate=0.1,0.2", ["-m"]),
         ("rate", ["name=value"]),
         ("trials=0", ["trials=0", "1 or more"]),

@@ -36,7 +36,7 @@ def test_a_summary_never_averages_over_fewer_runs():
 
 
 def test_the_interval_is_over_sequences_however_well_the_trials_agree():
-    scores = np.array([90, 100, 85, 97.0])
+    scores = np.array([90, 100, 85, 97.0, 93])
     summary = summarise(rows_of(np.tile(scores[:, None], 5)))
     expected = half_width(stats.ttest_1samp(scores, 0).confidence_interval())
     assert (summary.margin, summary.spread) == pytest.approx((expected, 0))
@@ -44,17 +44,30 @@ def test_the_interval_is_over_sequences_however_well_the_trials_agree():
     assert str(summarise(rows_of([[90, 80]]))) == "85.0"
 
 
-def test_a_mean_of_data_sets_has_welchs_interval():
-    first, second = np.array([50, 70, 65.0]), np.array([80, 82, 85, 79, 90.0])
+def test_a_few_sequences_show_their_range():
+    assert str(summarise(rows_of([13.2, 100]))) == "56.6 [13.2, 100.0]"
+    four = summarise(rows_of([[50, 60], [70, 70], [65, 65], [90, 90]]))
+    assert four.bounds == (55, 90) and np.isnan(four.margin)
+    assert str(mean_of([four, summarise(rows_of([30], "b"))])) == "50.0"
+
+
+def test_the_interval_of_a_mean_of_data_sets_is_stratified():
+    first, second = np.array([50, 70, 65.0]), np.array([80, 82, 90.0])
     mean = mean_of([summarise(rows_of(first)), summarise(rows_of(second, "b"))])
-    welch = stats.ttest_ind(first / 2, -second / 2, equal_var=False)
-    assert mean.margin == pytest.approx(half_width(welch.confidence_interval()))
+    half = half_width(stats.ttest_ind(first / 2, -second / 2).confidence_interval())
+    assert mean.bounds == pytest.approx((mean.mean - half, mean.mean + half))
+
+
+def test_a_small_set_does_not_blow_up_the_interval_of_a_mean():
+    sets = {"a": [13, 100], "b": np.linspace(60, 80, 20), "c": np.linspace(50, 70, 5)}
+    low, high = mean_of([summarise(rows_of(x, name)) for name, x in sets.items()]).bounds
+    assert 0 < low < 40 and 85 < high < 100
 
 
 def test_seeing_a_recording_again_does_not_narrow_the_interval():
-    once = summarise(rows_of([50, 70, 65]))
+    once = summarise(rows_of([50, 70, 65, 40, 55]))
     assert mean_of([once, once]).margin == pytest.approx(once.margin)
-    edits = summarise(rows_of([50, 70, 65] * 4, numbers=[1, 2, 3] * 4))
+    edits = summarise(rows_of([50, 70, 65, 40, 55] * 4, numbers=[1, 2, 3, 4, 5] * 4))
     assert edits.margin == pytest.approx(once.margin)
 
 
