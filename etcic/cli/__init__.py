@@ -3,12 +3,13 @@
 import click
 
 from etcic.cli.inspect import inspect
+from etcic.cli.name import name
 from etcic.cli.research import reproduce, run
 from etcic.cli.segment import segment
 
 
 @click.group(
-    commands=[segment, inspect, run, reproduce],
+    commands=[segment, name, inspect, run, reproduce],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="etcic")

@@ -18,7 +18,9 @@ from etcic.plus.fitting import Study
 from etcic.plus.frames import SIGNAL, Frames, fit_footing
 from etcic.plus.imputation import impute
 from etcic.plus.recordings import (
+    check_known,
     check_recordings,
+    check_taught,
     column_names,
     fixed_order,
     in_order,
@@ -28,7 +30,7 @@ from etcic.plus.recordings import (
     warn_unobserved,
 )
 from etcic.plus.settings import Settings
-from etcic.plus.states import Assessment, Model
+from etcic.plus.states import Model
 from etcic.plus.storage import Details, load_model, save_model
 from etcic.stuck import without_stuck
 from etcic.threads import one_blas_thread
@@ -74,7 +76,7 @@ class ETCICPlus(FrameClusterer):
     n_clusters_ : int
         The number of states found: fewer than asked for if some state wins no frame.
     score_ : float
-        That of the winning proposal.
+        That of the winning proposal; NaN if the states were taught.
     bout_ : float
         The mean length of a segment, in seconds; without `fps`, in frames.
     """
@@ -99,13 +101,20 @@ class ETCICPlus(FrameClusterer):
         self.bout = bout
         self.kinds = kinds
 
-    def fit(self, X: Any, y: None = None) -> Self:
-        """Find the states of `X` and label its frames."""
+    def fit(self, X: Any, y: None = None, known: Any = None) -> Self:
+        """Find the states of `X` and label its frames.
+
+        `known` teaches the states instead: shaped like `labels_`, it has a state from 0 for some
+        frames, and -1 for the others.
+        """
         given = X if is_batch(X) else [X]
         names = next(filter(None, map(column_names, given)), None)
         arrays = check_recordings(given, names, None)
         n_frames = sum(map(len, arrays))
         self._check_parameters(n_frames, arrays[0].shape[1])
+        lessons = check_known(known, X)
+        if known is not None:
+            check_taught(lessons, self.n_clusters, MOST_STATES)
         warn_unobserved(arrays, names)
         settings, order = self.settings or Settings(), fixed_order(arrays)
         kinds = np.array([SIGNAL] * arrays[0].shape[1] if self.kinds is None else self.kinds, str)
@@ -113,23 +122,28 @@ class ETCICPlus(FrameClusterer):
             arrays = [self._cleaned(values, kinds) for values in arrays]
             footing = fit_footing([arrays[i] for i in order], kinds, settings)
             frames = [footing.frames(values, settings, bar.update) for values in arrays]
-            study = Study([frames[i] for i in order], footing, self.fps, self.bout, settings)
-            model = study.fit(self.n_clusters)
+            taught = None if known is None else [lessons[i] for i in order]
+            study = Study(
+                [frames[i] for i in order], footing, self.fps, self.bout, settings, taught
+            )
+            model = study.fit(self.n_clusters) if known is None else study.teach()
             self.score_ = study.score
             del study
             tracks = [model.track(each) for each in frames]
-            if self.n_clusters is None and self.bout is None:
+            if self.n_clusters is None and self.bout is None and known is None:
                 model = with_events(model, frames, tracks)
-            labels = [*map(model.label, frames, tracks)]
-        runs = np.concatenate([segments(each)[:, 2] for each in labels])
-        appearing = np.array([*dict.fromkeys(runs)])
-        numbers = np.zeros(runs.max() + 1, np.intp)
-        numbers[appearing] = np.arange(len(appearing))
-        self._adopt(replace(model, states=model.states.only(appearing)), names)
-        labels = [numbers[each] for each in labels]
+            labels = [*map(model.label, frames, tracks, lessons)]
+            # Without the states that win no frame, the others may label a few frames otherwise.
+            while len(appearing := _appearing(labels)) < len(model.states.moments):
+                model = replace(model, states=model.states.only(appearing))
+                labels = [*map(model.label, frames, tracks)]
+        if known is None:
+            model = replace(model, states=model.states.only(appearing))
+            labels = [np.argsort(appearing)[each] for each in labels]
+        self._adopt(model, names)
         self.labels_ = _shaped_like(X, labels)
-        self.segments_ = _shaped_like(X, [*map(segments, labels)])
-        self.bout_ = n_frames / len(runs) / (self.fps or 1)
+        self.segments_ = _shaped_like(X, runs := [*map(segments, labels)])
+        self.bout_ = n_frames / sum(map(len, runs)) / (self.fps or 1)
         return self
 
     def predict(self, X: Any) -> Any:
@@ -142,10 +156,13 @@ class ETCICPlus(FrameClusterer):
         found = self.assess(X)
         return [each.probabilities for each in found] if is_batch(X) else found.probabilities
 
-    def assess(self, X: Any) -> Any:
-        """Each frame's `labels`, `probabilities` and `confidence`, and whether it `is_novel`."""
+    def assess(self, X: Any, known: Any = None) -> Any:
+        """Each frame's `labels`, `probabilities` and `confidence`, and whether it `is_novel`.
+
+        Frames that are `known`, as in `fit`, keep their states.
+        """
         with one_blas_thread():
-            found: list[Assessment] = [self.model_.assess(each) for each in self._frames(X)]
+            found = [*map(self.model_.assess, self._frames(X), check_known(known, X))]
         return _shaped_like(X, found)
 
     def impute(self, X: Any) -> Any:
@@ -245,6 +262,11 @@ class ETCICPlus(FrameClusterer):
 
     def _label(self, frames: Frames) -> np.ndarray:
         return self.model_.label(frames, self.model_.track(frames))
+
+
+def _appearing(labels: list[np.ndarray]) -> np.ndarray:
+    """The states in the order in which they first appear."""
+    return np.array([*dict.fromkeys(np.concatenate([segments(each)[:, 2] for each in labels]))])
 
 
 def _shaped_like(X: Any, results: list[Any]) -> Any:

@@ -15,17 +15,22 @@ from etcic.plus.search import Search
 from etcic.plus.settings import Settings
 from etcic.plus.shapes import fit_shapes, shape_links
 from etcic.plus.states import Model, View, fit_states, prices_in
+from etcic.plus.teaching import teach
 from etcic.plus.timing import find_timing
 
 SEARCH_VALUES = 2**23  # states are sought in excerpts of more than this
 N_MOMENTS = 5000  # linked by their rhythm; with fewer, chance would pick the number of states
 APART = 3  # spans, from which two descriptions of the rhythm share no frames
+CONTEXT = 128  # frames on each side of a lesson
 RARE = 0.03  # share of the frames
 SAME = 0.15  # share of the frames, and of the segments, that may differ in one segmentation
 
 
 class Study:
-    """Excerpts of the recordings in every view. `bout` is in seconds."""
+    """Excerpts of the recordings in every view. `bout` is in seconds.
+
+    `known` has, for each recording, the state of each frame that was taught, and else -1.
+    """
 
     def __init__(
         self,
@@ -34,34 +39,32 @@ class Study:
         fps: float | None,
         bout: float | None,
         settings: Settings,
+        known: list[np.ndarray] | None = None,
     ) -> None:
-        self.footing, self.settings = footing, settings
+        self.footing, self.settings, self.score = footing, settings, np.nan
         total = SEARCH_VALUES // int(np.clip(len(footing.kinds), 28, 128))
         length = int(np.clip(total // len(recordings), 256, 2048))
         pieces = excerpts([len(each.values) for each in recordings], total, length)
-        owners = [i for i, _ in pieces]
+        if known is not None:
+            pieces = _with_lessons(pieces, known, total)
+            self.lessons = np.concatenate([known[i][rows] for i, rows in pieces])
+        self.owners = [i for i, _ in pieces]
         self.parts = [recordings[i].part(rows) for i, rows in pieces]
-        self.channels = np.concatenate([footing.channels(part) for part in self.parts])
-
         self.pose = fit_pose(self.parts, settings)
-        pose = self._track(self.pose)
-        timing = find_timing(pose.points[:, 1:], fps, bout, settings)
-        self.rhythm, rhythm = fit_rhythm(self.parts, owners, footing, timing.span, settings)
-        ends = np.cumsum([len(part.values) for part in self.parts])
-        firsts = np.r_[0, ends[np.diff(owners, append=-1) != 0]]
-        frames = moments(rhythm.weights, min(int(4 * firsts[-1] / timing.span) + 1, N_MOMENTS))
-        self.evidence = Evidence(
-            pose,
-            rhythm,
-            shape_links(self.channels, pose.weights, firsts, timing.span),
-            link(rhythm.points[frames, 1:], frames, APART * timing.span, firsts, len(frames)),
-            np.concatenate([part.cues for part in self.parts]),
-            firsts,
-            timing,
+        self.poses = self._track(self.pose)
+        self.timing = find_timing(self.poses.points[:, 1:], fps, bout, settings)
+        self.rhythm, self.rhythms = fit_rhythm(
+            self.parts, self.owners, footing, self.timing.span, settings
         )
+
+    def teach(self) -> Model:
+        """The states that were taught."""
+        return teach(self.parts, self.lessons, self.footing, self.rhythm, self.settings)
 
     def fit(self, n_states: int | None) -> Model:
         """The best proposal, in a view that labels the frames that way again."""
+        self.channels = np.concatenate([self.footing.channels(part) for part in self.parts])
+        self.evidence = self._evidence()
         if n_states is None and not self.evidence.timing.bout:
             self._set_rarities_aside()
         search = Search(self.evidence, n_states, self.settings)
@@ -85,6 +88,21 @@ class Study:
             scores.append(search.score(attempts[-1][0]))
         return attempts[np.argmax(scores)][1]
 
+    def _evidence(self) -> Evidence:
+        rhythms, span = self.rhythms, self.timing.span
+        ends = np.cumsum([len(part.values) for part in self.parts])
+        firsts = np.r_[0, ends[np.diff(self.owners, append=-1) != 0]]
+        frames = moments(rhythms.weights, min(int(4 * firsts[-1] / span) + 1, N_MOMENTS))
+        return Evidence(
+            self.poses,
+            rhythms,
+            shape_links(self.channels, self.poses.weights, firsts, span),
+            link(rhythms.points[frames, 1:], frames, APART * span, firsts, len(frames)),
+            np.concatenate([part.cues for part in self.parts]),
+            firsts,
+            self.timing,
+        )
+
     def _set_rarities_aside(self) -> None:
         """The score hardly sees a rare event, yet is misled by it. `with_events` adds it later."""
         pose, rhythm, span = self.evidence.pose, self.evidence.rhythm, self.evidence.timing.span
@@ -101,6 +119,23 @@ class Study:
 
     def _track(self, view: View) -> Track:
         return Track.joined([view.track(part, self.footing, self.settings) for part in self.parts])
+
+
+def _with_lessons(
+    pieces: list[tuple[int, slice]], known: list[np.ndarray], total: int
+) -> list[tuple[int, slice]]:
+    """The excerpts, widened to hold each state's lessons, or up to its share of `total` frames."""
+    wanted = [np.zeros(len(each), bool) for each in known]
+    for i, rows in pieces:
+        wanted[i][rows] = True
+    runs = np.concatenate([np.insert(segments(each), 0, i, axis=1) for i, each in enumerate(known)])
+    n_states = runs[:, 3].max() + 1
+    for state in range(n_states):
+        own = runs[runs[:, 3] == state]
+        for run, rows in excerpts((own[:, 2] - own[:, 1]).tolist(), total // n_states, CONTEXT):
+            i, first = own[run, :2]
+            wanted[i][max(first + rows.start - CONTEXT, 0) : first + rows.stop + CONTEXT] = True
+    return [(i, slice(a, b)) for i, each in enumerate(wanted) for a, b, on in segments(each) if on]
 
 
 def _are_same_segments(found: np.ndarray, wanted: np.ndarray) -> bool:

@@ -46,3 +46,11 @@ def _misfits(old: Parts, ridge: float) -> np.ndarray:
     centred, axes = old["completed"] - old["centre"], old["positions"]
     left_out = strays(centred, axes, centred @ axes)
     return (variances / (variances + ridge)).sum(axis=1) + left_out.clip(0).mean() / ridge
+
+
+def from_format_2(header: Parts, old: Parts) -> tuple[Parts, Parts]:
+    """Format 2 could not be taught, so its rhythm view had no trends."""
+    return header, old | {"view.trends": np.zeros((0, 0), np.float32)}
+
+
+MIGRATIONS = (from_format_1, from_format_2)

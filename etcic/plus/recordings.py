@@ -58,6 +58,28 @@ def check_recordings(
     return arrays
 
 
+def check_known(known: Any, X: Any) -> list[Any]:
+    """For each recording of `X`, its frames' taught states as an array; None if there are none."""
+    recordings, lessons = (X, known) if is_batch(X) else ([X], [known])
+    if known is None:
+        return [None] * len(recordings)
+    arrays = [np.asarray(each) for each in lessons]
+    if [(len(each),) for each in recordings] != [each.shape for each in arrays] or any(
+        each.dtype.kind != "i" for each in arrays
+    ):
+        raise InputError("known must hold a whole number for each frame: its state, or else -1")
+    return [each.clip(-1).astype(np.intp) for each in arrays]
+
+
+def check_taught(lessons: list[np.ndarray], n_clusters: int | None, most: int) -> None:
+    """Refuse lessons from which no states can be learnt."""
+    states = np.setdiff1d(np.concatenate(lessons), -1)
+    if not 2 <= len(states) <= most or states[-1] != len(states) - 1:
+        raise InputError(f"known must teach 2 to {most} states, from 0 and with none skipped")
+    if n_clusters not in (None, len(states)):
+        raise InputError(f"known teaches {len(states)} states: leave out n_clusters")
+
+
 def warn_unobserved(arrays: list[np.ndarray], names: list[str] | None) -> None:
     """Name the columns that a recording never observed."""
     for number, values in enumerate(arrays, 1):

@@ -29,20 +29,33 @@ class Rhythm:
     scales: np.ndarray
     filler: Filler
     axes: np.ndarray  # (descriptions, dimensions)
+    trends: np.ndarray  # the same for how the descriptions are changing; empty if that is unused
 
     def track(self, frames: Frames, footing: Footing, settings: Settings) -> Track:
         return self.project(describe(frames, footing, self.span), frames, settings)
 
     def project(self, described: np.ndarray, frames: Frames, settings: Settings) -> Track:
+        coarse = self.coarse(*self.expected(described, settings))
+        steps = np.rint(np.arange(len(frames.values)) / stride_of(self.span)).astype(np.intp)
+        track = coarse.subset(steps.clip(max=len(described) - 1))
+        return track._replace(weights=np.minimum(track.weights, frames.weights))
+
+    def expected(self, described: np.ndarray, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
+        """The descriptions, scaled and without gaps, and the weight of each step."""
         scaled = (described - self.centre) / self.scales
         seen = 1 - np.isnan(scaled).sum(axis=1) / max(scaled.shape[1], 1)
-        filled = _expected(scaled, self.filler, settings)
-        basis = np.linalg.qr(self.axes)[0]
-        strays = row_squares(filled) - row_squares(filled @ basis)
-        coarse = Track.of(filled @ self.axes, (3 * seen).clip(1e-3, 1), strays)
-        steps = np.rint(np.arange(len(frames.values)) / stride_of(self.span)).astype(np.intp)
-        track = coarse.subset(steps.clip(max=len(seen) - 1))
-        return track._replace(weights=np.minimum(track.weights, frames.weights))
+        return _expected(scaled, self.filler, settings), (3 * seen).clip(1e-3, 1)
+
+    def coarse(self, filled: np.ndarray, weights: np.ndarray) -> Track:
+        """A row for each step."""
+        points = filled @ self.axes + (trend(filled @ self.trends) if self.trends.size else 0)
+        strays = row_squares(filled) - row_squares(filled @ np.linalg.qr(self.axes)[0])
+        return Track.of(points, weights, strays)
+
+
+def trend(steps: np.ndarray) -> np.ndarray:
+    """The change over a span, weighted to vary about as much as a level does."""
+    return 2 * (shifted(steps, STEPS_PER_SPAN // 2) - shifted(steps, -STEPS_PER_SPAN // 2))
 
 
 def stride_of(span: float) -> int:
@@ -94,7 +107,7 @@ def fit_rhythm(
     filler = replace(fit_filler(rows), rates=np.full_like(scales, 1 / (2 * STEPS_PER_SPAN)))
     recordings = np.repeat(owners, [len(each) for each in described])
     axes = _shared_axes(_expected(rows, filler, settings), recordings, n_dimensions, settings)
-    rhythm = Rhythm(span, centre, scales, filler, axes)
+    rhythm = Rhythm(span, centre, scales, filler, axes, axes[:0])
     tracks = [rhythm.project(*pair, settings) for pair in zip(described, excerpts, strict=True)]
     return rhythm, Track.joined(tracks)
 

@@ -34,6 +34,10 @@ class Settings:
     slack: float = 0.03  # of score, that is given up for fewer states
     least_contrast: float = 10.0  # between states of no pattern, over that within a segment
 
+    # Teaching
+    shrinkage: float = 0.3  # of a description's variance, added to that within the taught states
+    lesson_price: float = 0.02  # of a switch, in nats times spans, if lessons last one span
+
     # Labelling
     switch_share: float = 0.35  # price of a switch, as a share of the gain of an average segment
     doubt: float = 0.1  # of a switch: a rival that costs so much more has odds of 1 to 2

@@ -9,7 +9,7 @@ from etcic.gaps import smooth
 from etcic.labels import boundaries, renumbered
 from etcic.plus.confidence import margins, probabilities
 from etcic.plus.frames import CHUNK_FRAMES, Footing, Frames
-from etcic.plus.gaussians import Track, distances, gain, state_moments
+from etcic.plus.gaussians import Track, distances, gain, shared_moments, state_moments
 from etcic.plus.pose import Pose
 from etcic.plus.rhythm import Rhythm, stride_of
 from etcic.plus.sampling import chunks
@@ -31,8 +31,11 @@ class States:
     price: float
     misfits: np.ndarray  # (states,) the mean over each state's own frames
 
-    def label(self, track: Track, prices: np.ndarray, ridge: float) -> np.ndarray:
-        return cheapest_path(frame_costs(track, self.moments, self.price, ridge), prices)
+    def label(
+        self, track: Track, prices: np.ndarray, ridge: float, known: np.ndarray | None = None
+    ) -> np.ndarray:
+        costs = frame_costs(track, self.moments, self.price, ridge)
+        return cheapest_path(obey(costs, known), prices)
 
     def only(self, order: np.ndarray) -> "States":
         return States(self.moments[order], self.price, self.misfits[order])
@@ -49,6 +52,24 @@ def fit_states(
     misfit = _misfit(track, moments, labels, settings.ridge)
     means = group_means(np.c_[misfit * track.weights, track.weights], labels)
     return States(moments, float(price), means[:, 0] / means[:, 1])
+
+
+def shared_states(track: Track, shares: np.ndarray, price: float, settings: Settings) -> States:
+    """The states in which the frames have these `shares` (frames, states)."""
+    moments, shares = shared_moments(track, shares), shares * track.weights[:, None]
+    misfits = distances(track, moments, settings.ridge)[0] + _off_view(track, settings.ridge)
+    return States(moments, float(price), (shares * misfits).sum(axis=0) / shares.sum(axis=0))
+
+
+def obey(costs: np.ndarray, known: np.ndarray | None) -> np.ndarray:
+    """Make any state but the `known` one dearer than two switches, in place. -1 is unknown."""
+    if known is not None:
+        costs[known >= 0] = 3 * (known[known >= 0, None] != np.arange(costs.shape[1]))
+    return costs
+
+
+def _off_view(track: Track, ridge: float) -> np.ndarray:
+    return track.strays.clip(0)[:, None] / ridge
 
 
 @dataclass(frozen=True)
@@ -73,8 +94,8 @@ class Model:
             ]
         )
 
-    def label(self, frames: Frames, track: Track) -> np.ndarray:
-        return self.states.label(track, prices_in(self.view, frames), self.settings.ridge)
+    def label(self, frames: Frames, track: Track, known: np.ndarray | None = None) -> np.ndarray:
+        return self.states.label(track, prices_in(self.view, frames), self.settings.ridge, known)
 
     def novelty(self, track: Track, labels: np.ndarray) -> np.ndarray:
         """How unlike its state each frame's surroundings are; from 1 on, it is another action."""
@@ -84,12 +105,12 @@ class Model:
         lasting = smooth(np.c_[logs, track.weights], LASTING * self.span)
         return np.expm1(lasting[:, 0] / lasting[:, 1].clip(0.1)) / self.settings.novelty
 
-    def assess(self, frames: Frames) -> "Assessment":
+    def assess(self, frames: Frames, known: np.ndarray | None = None) -> "Assessment":
         """Label a recording, and say how sure that is."""
         track = self.track(frames)
         costs = frame_costs(track, self.states.moments, self.states.price, self.settings.ridge)
         prices = prices_in(self.view, frames)
-        labels = cheapest_path(costs, prices)
+        labels = cheapest_path(obey(costs, known), prices)
         novelty = self.novelty(track, labels)
         familiarity = 1 / (1 + novelty.clip(max=1e6) ** 4)
         trust = track.weights**0.25 * familiarity

@@ -10,12 +10,12 @@ import numpy as np
 
 from etcic.atomic import atomic_path
 from etcic.errors import InputError
-from etcic.plus.migration import from_format_1
+from etcic.plus.migration import MIGRATIONS
 from etcic.plus.settings import Settings
 from etcic.plus.states import Model, View
 
 FORMAT = "etcic model"
-VERSION = 2
+VERSION = 3
 
 
 class Details(NamedTuple):
@@ -72,8 +72,8 @@ def load_model(path: str | Path) -> tuple[Model, Details]:
                 f"{path}: the model has format version {header['version']}, and this etcic reads "
                 f"up to {VERSION}: upgrade etcic"
             )
-        if header["version"] == 1:
-            header, arrays = from_format_1(header, arrays)
+        for migrate in MIGRATIONS[header["version"] - 1 :]:
+            header, arrays = migrate(header, arrays)
         settings = Settings(**header["settings"] | {"prices": tuple(header["settings"]["prices"])})
         (view,) = (kind for kind in get_args(View) if kind.__name__ == header["view"])
         model = _build(

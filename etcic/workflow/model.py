@@ -2,7 +2,8 @@
 
 import sys
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from etcic.io.guards import parsing
 from etcic.recording import Recording
 from etcic.result import Result
 from etcic.workflow.likeness import check_layout, in_order, lacking, pace, resampled, shared_rate
+from etcic.workflow.names import renamed, states_of, taught_names
 from etcic.workflow.request import FitOptions
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 
     from etcic import ETCICPlus
 
-METADATA_VERSION = 2
+METADATA_VERSION = 3
 _UNPLACED = "never shows enough of the body to place it; fit with `raw`"
 _NOTABLE = 0.02  # share of a recording, from which frames that fit no state get a note
 _LONG_FIT = 2 * 10**6  # values; from here on a log shows progress too, not only a terminal
@@ -35,19 +37,32 @@ class Model:
     """The states that `etcic.segment` found, with all that labelling a new recording needs.
 
     `fps` is the frame rate of the fit, if known. `social` says that it saw several animals at
-    once, so that new files are read in the same way.
+    once, so that new files are read in the same way. `names` has one for each state, empty if it
+    is not named, and `merged` the state that each of the estimator's belongs to.
     """
 
     estimator: "ETCICPlus"
     normaliser: Normaliser
     fps: float | None
     social: bool = False
+    names: list[str] = field(default_factory=list)
+    merged: list[int] = field(default_factory=list)
 
     @classmethod
-    def fit(cls, recordings: list[Recording], options: FitOptions) -> "Model":
-        """Fit one model to recordings that passed `check_layout`."""
+    def fit(
+        cls,
+        recordings: list[Recording],
+        options: FitOptions,
+        known: Sequence[np.ndarray | None] | None = None,
+    ) -> "Model":
+        """Fit one model to recordings that passed `check_layout`.
+
+        `known` has, for each of them, None or a name for each frame, empty where none was taught.
+        """
+        names = taught_names(known) if known else []
         # The order that the files came in must not matter.
-        recordings = sorted(recordings, key=_rank)
+        pairs = zip(recordings, known or [None] * len(recordings), strict=True)
+        recordings, known = map(list, zip(*sorted(pairs, key=lambda p: _rank(p[0])), strict=True))
         columns = max((r.columns for r in recordings), key=len)
         recordings = [replace(r, values=in_order(r, columns), columns=columns) for r in recordings]
         normaliser = Normaliser(columns)
@@ -56,9 +71,9 @@ class Model:
         if options.up and not (normaliser.body or normaliser.root):
             raise InputError("has no x and y columns of points, nor a skeleton; leave out `up`")
         fps = shared_rate(recordings)
-        is_still = not (options.raw or options.states or options.bout) and normaliser.is_motionless(
-            [r.values for r in recordings], fps
-        )
+        is_still = not (
+            options.raw or options.states or options.bout or names
+        ) and normaliser.is_motionless([r.values for r in recordings], fps)
         if is_still:
             normaliser.notes.append("nothing moves, so there is one state")
         estimator = etcic.ETCICPlus(
@@ -70,15 +85,24 @@ class Model:
             bout=options.bout,
             kinds=normaliser.feature_kinds,
         )
-        model = cls(estimator, normaliser, fps, options.social)
-        tables = [table for r in recordings for _, table in model._seen(r, model._features(r))]
+        model = cls(estimator, normaliser, fps, options.social, names)
+        tables, lessons = [], []
+        for recording, taught in zip(recordings, known, strict=True):
+            for stretch, table in model._seen(recording, model._features(recording)):
+                tables.append(table)
+                lessons.append(model._lesson(recording, taught, stretch, len(table)))
         if not tables:
             raise InputError(_UNPLACED)
+        if unheard := set(range(len(names))).difference(*map(np.unique, lessons)):
+            raise InputError(
+                f"`known` has {listing(names[i] for i in sorted(unheard))} only where nothing is "
+                "observed, or too briefly; label another bout"
+            )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # the readers name unobserved columns
-            estimator.fit(tables)
+            estimator.fit(tables, known=lessons if names else None)
         estimator.verbose = None  # each recording is labelled alone, and few are long
-        return model
+        return model._numbered()
 
     @classmethod
     def load(cls, path: str | Path) -> "Model":
@@ -91,11 +115,12 @@ class Model:
                 state = (estimator.metadata_ or {}).get("segment")
                 if state is None:
                     columns = list(getattr(estimator, "feature_names_in_", []))
-                    return cls(estimator, Normaliser(columns), None)
+                    return cls(estimator, Normaliser(columns), None)._numbered()
                 if state["version"] > METADATA_VERSION:
                     raise InputError("is from a later release; upgrade etcic")
                 normaliser = Normaliser.from_dict(state["normaliser"])
-                return cls(estimator, normaliser, state["fps"], state.get("social", False))
+                later = {key: state[key] for key in ("social", "names", "merged") if key in state}
+                return cls(estimator, normaliser, state["fps"], **later)._numbered()
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
 
@@ -105,6 +130,8 @@ class Model:
             "version": METADATA_VERSION,
             "fps": self.fps,
             "social": self.social,
+            "names": self.names,
+            "merged": self.merged,
             "normaliser": self.normaliser.to_dict(),
         }
         self.estimator.save(path, metadata={"segment": state})
@@ -112,7 +139,15 @@ class Model:
     @property
     def n_states(self) -> int:
         """How many states there are."""
-        return self.estimator.n_clusters_
+        return len(self.names)
+
+    def named(self, names: Mapping[int, str]) -> "Model":
+        """A copy in which these states have these names. States of one name become one.
+
+        The states keep their order, and are numbered from 0 again.
+        """
+        new, numbers = renamed(self.names, names)
+        return replace(self, names=new, merged=[numbers[state] for state in self.merged])
 
     @property
     def notes(self) -> list[str]:
@@ -131,8 +166,8 @@ class Model:
         self.normaliser.columns = self.normaliser.columns or recording.columns
         check_layout(recording, self.normaliser.columns, "the model")
 
-    def label(self, recording: Recording) -> Result:
-        """The state and confidence of every frame of `recording.values`."""
+    def label(self, recording: Recording, known: np.ndarray | None = None) -> Result:
+        """The state and confidence of every frame. Those with a name in `known` keep it."""
         features = self._features(recording)
         if not (seen := self._seen(recording, features)):
             raise InputError(_UNPLACED)
@@ -140,12 +175,20 @@ class Model:
         labels = np.zeros(len(features), np.intp)
         confidence, is_novel = np.zeros(len(features)), np.zeros(len(features), bool)
         for stretch, table in seen:
-            found = self.estimator.assess(table)
+            found = self.estimator.assess(
+                table, self._lesson(recording, known, stretch, len(table))
+            )
+            states = np.take(self.merged, found.labels)
+            together = (found.probabilities * np.equal.outer(states, self.merged)).sum(axis=1)
+            sureness = found.confidence * together / found.probabilities.max(axis=1)
             rows = np.rint(np.arange(stretch.stop - stretch.start) / step).astype(np.intp)
             labels[stretch], confidence[stretch], is_novel[stretch] = (
-                each.take(rows, mode="clip")
-                for each in (found.labels, found.confidence, found.is_novel)
+                each.take(rows, mode="clip") for each in (states, sureness, found.is_novel)
             )
+        if known is not None:
+            taught = states_of(known, self.names)
+            labels[taught >= 0], confidence[taught >= 0] = taught[taught >= 0], 1
+            is_novel &= taught < 0
         notes = [f"resampled to the model's {self.fps:g} Hz"] if step != 1 else []
         if absent := lacking(recording, self.normaliser.columns):
             notes.append(f"not in this recording, so taken as gaps: {listing(absent, 6)}")
@@ -154,7 +197,8 @@ class Model:
                 f"{is_novel.mean():.0%} of the frames are unlike every state of the model, "
                 "and have a confidence under 0.5"
             )
-        return Result(recording, features, self.normaliser.feature_names, labels, confidence, notes)
+        result = Result(recording, features, self.normaliser.feature_names, labels, confidence)
+        return replace(result, notes=notes, state_names=self.names, known=known)
 
     def fill(self, result: Result) -> np.ndarray:
         """The recording's own values, with the gaps filled."""
@@ -170,6 +214,23 @@ class Model:
         from etcic.report.portraits import draw_portraits
 
         draw_portraits(result, self.normaliser, panels)
+
+    def _numbered(self) -> "Model":
+        """With each of the estimator's states, unnamed, where nothing else is said."""
+        count = self.estimator.n_clusters_
+        names, merged = self.names or [""] * count, self.merged or list(range(count))
+        if len(merged) != count or set(merged) != set(range(len(names))):
+            raise InputError("has names that do not fit its states; it is damaged")
+        return replace(self, names=list(map(str, names)), merged=merged)
+
+    def _lesson(
+        self, recording: Recording, known: np.ndarray | None, stretch: slice, n_rows: int
+    ) -> np.ndarray:
+        """The taught state at each of the estimator's rows of a stretch, or -1."""
+        if known is None:
+            return np.full(n_rows, -1)
+        frames = np.rint(np.arange(n_rows) * pace(recording.fps, self.fps)).astype(np.intp)
+        return states_of(known[stretch].take(frames, mode="clip"), self.names)
 
     def _features(self, recording: Recording) -> np.ndarray:
         values = in_order(recording, self.normaliser.columns)

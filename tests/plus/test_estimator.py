@@ -149,6 +149,15 @@ def test_a_model_of_format_1_still_opens():
     assert np.mean(loaded.predict(TABLE) == TRUTH) > 0.98
 
 
+@pytest.mark.parametrize("view", ["pose", "rhythm", "shapes"])
+def test_a_model_of_format_2_labels_as_it_did(view):
+    stem = Path(__file__).with_name("format_2") / view
+    loaded = ETCICPlus.load(stem.with_suffix(".etcic"))
+    assert (type(loaded.model_.view).__name__.lower(), loaded.metadata_) == (view, {"by": view})
+    with np.load(stem.with_suffix(".npz")) as then:
+        assert np.mean(loaded.predict(then["values"]) == then["labels"]) > 0.99
+
+
 def test_a_saved_model_holds_no_frame(tmp_path):
     values = cycles(TRUTH)
     ETCICPlus().fit(values).save(tmp_path / "m.etcic")
@@ -192,8 +201,8 @@ class Trap:
         ),
         (lambda parts: change(parts, "view.centre", lambda x: x[1:]), "not an etcic model"),
         (
-            lambda parts: parts.update(header=json.dumps({"format": "etcic model", "version": 3})),
-            "version 3.*upgrade",
+            lambda parts: parts.update(header=json.dumps({"format": "etcic model", "version": 9})),
+            "version 9.*upgrade",
         ),
     ],
 )

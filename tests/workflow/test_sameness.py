@@ -15,7 +15,6 @@ from tests.workflow.bodies import markers, skeleton
 
 FIRST, FIRST_ACTIONS = markers([("walk", 6), ("wave", 5), ("squat", 6), ("walk", 4)], lost=0.05)
 OTHER, OTHER_ACTIONS = markers([("squat", 5), ("walk", 6), ("wave", 5)], seed=1, lost=0.05)
-OLD = Path(__file__).with_name("format_1")
 
 
 def recording(table, fps=30):
@@ -106,12 +105,14 @@ def test_social_states_can_differ_in_the_distance_between_animals_alone():
 
 
 @pytest.mark.parametrize("kind", ["markers", "skeleton"])
-def test_models_of_format_1_label_as_they_did(kind, tmp_path):
-    """The models and their segments were written by release 0.1.0."""
+@pytest.mark.parametrize("version", [1, 2])
+def test_models_of_earlier_formats_label_as_they_did(kind, version, tmp_path):
+    """The models and their segments were written by the code of that format."""
+    old = Path(__file__).with_name(f"format_{version}")
     source = markers([("squat", 5), ("walk", 6), ("wave", 4), ("walk", 3)], 1, lost=0.2)[0]
     if kind == "skeleton":
         (source := tmp_path / "new.bvh").write_text(skeleton([2, 0, 1, 0, 2], 1))
-    states, ends = np.transpose(json.loads((OLD / "segments.json").read_text())[kind])
-    result = etcic.segment(source, model=OLD / f"{kind}.etcic", save_model=tmp_path / "again")
+    states, ends = np.transpose(json.loads((old / "segments.json").read_text())[kind])
+    result = etcic.segment(source, model=old / f"{kind}.etcic", save_model=tmp_path / "again")
     assert np.mean(result.labels[0] == states.repeat(np.diff(ends, prepend=0))) > 0.98
     assert (etcic.segment(source, model=tmp_path / "again").labels[0] == result.labels[0]).all()
