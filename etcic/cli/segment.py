@@ -17,6 +17,12 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("--states", type=int, metavar="K", help="The number of states.  [default: chosen]")
 @click.option("--bout", type=float, metavar="SECONDS", help="About how long an action lasts.")
+@click.option(
+    "--known",
+    multiple=True,
+    metavar="COLUMN|FILE",
+    help="Names for a few bouts, to label the rest with: an edited segments.csv, say. Repeatable.",
+)
 @click.option("--out", type=PATH, default="etcic_results", show_default=True, help="A folder.")
 @click.option("--fps", type=float, metavar="HZ", help="The frame rate, in place of the file's.")
 @click.option("--join", is_flag=True, help="FILES are sensors of one session: join them by clock.")
@@ -58,6 +64,8 @@ def segment(files: tuple[Path, ...], **options: Any) -> None:
 def _tell(found: "Segmentation", model: Path | None) -> None:
     for line in found.notes + [f"Model: {model}"] * bool(model):
         say(line)
+    if any(names := found.model.names):
+        say("Names: " + ", ".join(f"{state}={name}" for state, name in enumerate(names) if name))
     all_facts = found.facts
     for i, paths in found.written.items():
         result, facts = found.results[i], all_facts[i]
@@ -67,7 +75,11 @@ def _tell(found: "Segmentation", model: Path | None) -> None:
             say(f"  not features: {listing((name or '(unnamed)' for name in aside), 6)}")
         for note in result.notes:
             say(f"  {note}")
-        if result.truth is not None:
+        if facts["taught_frames"]:
+            say(f"  {facts['taught_frames']} frames were taught")
+        if "accuracy_by_name" in facts:
+            say(f"  accuracy by name {facts['accuracy_by_name']:.1f}%")
+        if "accuracy" in facts:
             say(
                 "  accuracy {accuracy:.1f}% (equal blocks {equal_blocks_accuracy:.1f}%), "
                 "NMI {nmi:.1f}, ARI {ari:.1f}, boundary F1 {boundary_f1:.1f}".format(**facts)

@@ -9,18 +9,19 @@ from etcic.errors import InputError, listing
 from etcic.io.options import LoosePattern, ReadOptions
 from etcic.points import find_points, subject_of
 from etcic.video import view_of
+from etcic.workflow.annotations import Annotation, entries_of, labels_for, merged, share_out
 from etcic.workflow.failures import NothingLeftError, OnError, attempt
 from etcic.workflow.inputs import (
     Input,
     as_list,
-    attach_truth,
     files_among,
     join_inputs,
     read_inputs,
 )
 from etcic.workflow.likeness import check_layout, choose_leader
 from etcic.workflow.model import Model, check_target
-from etcic.workflow.outputs import check_writable, is_among, names_for
+from etcic.workflow.naming import Name, names_for, part_name, unused
+from etcic.workflow.outputs import check_writable, is_among
 from etcic.workflow.request import FitOptions, check_positive
 from etcic.workflow.segmentation import Segmentation
 
@@ -30,14 +31,15 @@ def segment(
     states: int | None = None,
     bout: float | None = None,
     fps: float | None = None,
-    *,
+    known: Any = None,
     social: bool = False,
-    join: bool = False,
     model: str | Path | Model | None = None,
+    *,
+    join: bool = False,
     raw: bool = False,
     up: str | None = None,
     rescale: bool = False,
-    truth: str | Path | Sequence[str | Path] | None = None,
+    truth: Any = None,
     out: str | Path | None = None,
     fill: bool = False,
     save_model: str | Path | None = None,
@@ -57,6 +59,9 @@ def segment(
         About how long an action lasts, in seconds.
     fps : float, optional
         The frame rate, in place of the recordings' own.
+    known : column name, path, DataFrame or array, or a list of them
+        Names for some frames, from which the others are labelled. An array has a name per row,
+        "" where it is unknown. In a list with an entry per recording, None is no labels.
     social : bool
         Take the animals or subjects of a file as one recording, with columns "animal:part_x".
     join : bool
@@ -69,7 +74,7 @@ def segment(
         The vertical axis; by default it is guessed.
     rescale : bool
         Scale each recording apart.
-    truth : column name or path, or a list with one per recording
+    truth : as `known`
         Labels to score against, which the model never sees.
     out : path, optional
         A folder to write the results to, as `Segmentation.write` does.
@@ -87,9 +92,14 @@ def segment(
     """
     options = FitOptions(states, bout, social, raw, up, rescale)
     check_positive("fps", fps)
-    sources, truths = as_list(recordings), as_list(truth)
-    _check_sources(sources, truths, join)
-    protected = files_among([*sources, *truths, reading.get("mask"), model])
+    sources = as_list(recordings)
+    _check_sources(sources)
+    names = names_for([next(iter(files_among([s])), None) for s in sources[: 1 if join else None]])
+    truth, known = entries_of(truth, len(names)), entries_of(known, len(names))
+    _check_lesson(known, states, model)
+    truths = share_out("truth", truth, names, reading.get("encoding"))
+    lessons = share_out("known", known, names, reading.get("encoding"))
+    protected = files_among([*sources, *truth, *known, reading.get("mask"), model])
     _check_targets(out, save_model, protected)
     if model is not None:
         options.check_unused("the model" if isinstance(model, Model) else str(model))
@@ -103,7 +113,7 @@ def segment(
             items = [_read_joined(sources, as_list(select), fps, reading)]
         else:
             items = _read_all(sources, as_list(select), fps, reading, on_error)
-        return _prepare(items, truths, reading, on_error)
+        return _prepare(items, names, truths, lessons, reading, on_error)
 
     items = read_all(reading, on_error)
     if model is None:
@@ -124,15 +134,19 @@ def segment(
     return result
 
 
-def _check_sources(sources: list[Any], truths: list[Any], join: bool) -> None:
+def _check_sources(sources: list[Any]) -> None:
     if not sources:
         raise InputError("there is no recording; give a path, a DataFrame or an array")
     if any(isinstance(source, list | tuple | int | float) for source in sources):
         raise InputError("a list holds recordings, not rows; make one array of the rows")
-    if len(truths) not in (0, 1, 1 if join else len(sources)) or len(files_among(truths)) < len(
-        truths
-    ):
-        raise InputError("give `truth` once, or once for each file, as a column's or file's name")
+
+
+def _check_lesson(known: list[Any], states: int | None, model: Any) -> None:
+    if any(entry is not None for entry in known):
+        if model is not None:
+            raise InputError("`known` teaches a new model; leave out `known` or `model`")
+        if states is not None:
+            raise InputError("`known` makes a state of each name; leave out `known` or `states`")
 
 
 def _check_targets(out: str | Path | None, model: str | Path | None, inputs: list[Path]) -> None:
@@ -177,17 +191,35 @@ def _read_joined(
 
 
 def _prepare(
-    items: list[Input], truths: list[Any], reading: dict[str, Any], on_error: OnError
+    items: list[Input],
+    names: list[Name],
+    truths: list[list[Annotation]],
+    lessons: list[list[Annotation]],
+    reading: dict[str, Any],
+    on_error: OnError,
 ) -> list[Input]:
-    ready = []
+    ready, taken, used = [], set[str](), set[tuple[str, str]]()
+    columns = {each.title for share in (*truths, *lessons) for each in share}
     for item in items:
         with attempt(item, on_error):
-            if truths:
-                attach_truth(item, truths[(item.number - 1) % len(truths)], reading.get("encoding"))
+            i, recording = item.number - 1, item.recording
+            name = replace(names[i], part=part_name(item.selected))
+            item.name = unused(str(name), taken)
+            if recording.skeleton is None:
+                recording.take_out(columns)  # the model must not see the labels
+            item.truth = merged(scored := labels_for(truths[i], recording, name))
+            item.known = merged(taught := labels_for(lessons[i], recording, name))
+            used.update([("truth", t) for t in scored], [("known", t) for t in taught])
             if reading["social"]:
                 _check_social(item)
             ready.append(item)
-    return _some(ready)
+    _some(ready)
+    for each in (each for share in (*truths, *lessons) for each in share):
+        if (each.option, each.title) not in used and len(ready) == len(items):
+            raise InputError(
+                f"`{each.option}` {each.title} is no file or column that labels a frame"
+            )
+    return ready
 
 
 def _views(items: list[Input]) -> set[str]:
@@ -218,15 +250,16 @@ def _fit(items: list[Input], options: FitOptions, on_error: OnError) -> tuple[Mo
             )
         if options.bout and not any(recording.fps for recording in recordings):
             raise InputError("has no frame rate, and `bout` is in seconds; give `fps`")
-        return Model.fit(recordings, options), alike
+        return Model.fit(recordings, options, [item.known for item in alike]), alike
 
 
 def _label(items: list[Input], model: Model, on_error: OnError) -> Segmentation:
     results, titles = [], []
-    for item, name in zip(items, names_for(items), strict=True):
+    for item in items:
         with attempt(item, on_error):
             model.check(item.recording)
-            result = replace(model.label(item.recording), name=name, truth=item.truth)
+            result = model.label(item.recording, item.known)
+            result.name, result.truth = item.name, item.truth
             result.notes = [*item.recording.notes, *result.notes]
             if not item.recording.fps:
                 result.notes.append(

@@ -15,7 +15,6 @@ from etcic.io import read
 from etcic.io.joining import join
 from etcic.io.memory import as_recording
 from etcic.io.options import ChoiceError, ReadOptions
-from etcic.io.truth import read_truth
 from etcic.recording import Recording
 from etcic.workflow.failures import OnError, attempt
 
@@ -28,7 +27,9 @@ class Input:
     title: str
     selected: str | None
     recording: Recording
+    name: str = ""
     truth: np.ndarray | None = None
+    known: np.ndarray | None = None
 
     def __str__(self) -> str:
         return f"{self.title} [{self.selected}]" if self.selected else self.title
@@ -96,10 +97,3 @@ def join_inputs(items: list[Input]) -> Input:
         for source, item in zip(sources, items, strict=True)
     )
     return Input(1, items[0].title, "joined", recording)
-
-
-def attach_truth(item: Input, source: str | Path, encoding: str | None) -> None:
-    """Read the user's labels from a column or a file."""
-    if item.recording.skeleton is None:
-        item.recording.take_out([str(source)])  # the model must not see the labels
-    item.truth = read_truth(str(source), item.recording, ReadOptions(encoding=encoding))

@@ -2,12 +2,9 @@
 
 import json
 import os
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +13,7 @@ import numpy as np
 from etcic.atomic import atomic_path
 from etcic.errors import InputError
 from etcic.result import Result
-from etcic.workflow.inputs import Input
+from etcic.workflow.naming import numbered
 
 SUMMARY_VERSION = 1
 _SUMMARY = ".summary.json"
@@ -37,18 +34,6 @@ def is_among(path: Path, others: list[Path]) -> bool:
     return path.exists() and any(other.exists() and path.samefile(other) for other in others)
 
 
-def names_for(items: list[Input]) -> list[str]:
-    """A different name for each recording, fit for a file and for a table."""
-    plain = [_name(item, with_folder=False) for item in items]
-    repeats = Counter(name.casefold() for name in plain)
-    names: dict[str, str] = {}
-    for item, base in zip(items, plain, strict=True):
-        base = _name(item, with_folder=repeats[base.casefold()] > 1)
-        name = next(name for name in _numbered(base) if name.casefold() not in names)
-        names[name.casefold()] = name
-    return list(names.values())
-
-
 @contextmanager
 def claim_name(
     folder: Path, result: Result, taken: set[str], protected: list[Path]
@@ -61,7 +46,7 @@ def claim_name(
     origin = _origin(result)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name in _numbered(result.name):
+        for name in numbered(result.name):
             claim = folder / f".{sha256(name.casefold().encode()).hexdigest()[:32]}.claim"
             if name.casefold() in taken or not _stake(claim, json.dumps(origin)):
                 continue
@@ -87,24 +72,6 @@ def write_all(result: Result, stem: Path, writers: Writers, facts: dict[str, Any
     for suffix in set(_SUFFIXES).difference(writers):  # an earlier run's would contradict these
         Path(f"{stem}{suffix}").unlink(missing_ok=True)
     return [Path(f"{stem}{suffix}") for suffix in _SUFFIXES if suffix in writers]
-
-
-def _numbered(base: str) -> Iterator[str]:
-    return (base if number == 1 else f"{base}-{number}" for number in count(1))
-
-
-def _name(item: Input, with_folder: bool) -> str:
-    if (path := item.recording.source) is None:
-        stem = item.title.replace(" ", "_")
-    else:
-        stem = f"{path.absolute().parent.name}_{path.stem}" if with_folder else path.stem
-    selected = re.sub(r"[^\w.-]+", "_", item.selected or "")
-    return f"{_clip(stem, 150)}.{_clip(selected, 60)}" if selected else _clip(stem, 200)
-
-
-def _clip(text: str, most_bytes: int) -> str:
-    """Valid text within a file name's limit. Bytes of a name that is not UTF-8 become "_"."""
-    return re.sub("[\ud800-\udfff]", "_", text).encode()[:most_bytes].decode(errors="ignore")
 
 
 def _origin(result: Result) -> dict[str, str | None]:

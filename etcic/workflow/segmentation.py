@@ -46,8 +46,11 @@ class Segmentation:
 
     @property
     def labels(self) -> list[np.ndarray]:
-        """For each recording, the state of each of its rows."""
-        return [result.labels[result.recording.source_rows] for result in self.results]
+        """For each recording, the state of each of its rows: its name, once any state has one."""
+        labels = [result.labels[result.recording.source_rows] for result in self.results]
+        if any(self.results[0].state_names):
+            return [tables.titles_of(self.results[0])[each] for each in labels]
+        return labels
 
     @property
     def frames(self) -> pd.DataFrame:
@@ -106,6 +109,8 @@ class Segmentation:
             "states": len(np.unique(result.labels)),
             "segments": len(tables.segment_table(result)),
             "fps": result.recording.fps,
+            "names": result.state_names,
+            "taught_frames": 0 if result.known is None else int((result.known != "").sum()),
             **tables.scores_of(result),
             "notes": result.notes + self.notes,
         }

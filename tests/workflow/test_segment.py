@@ -112,6 +112,6 @@ def test_social_reads_animals_together_and_a_saved_model_remembers(monkeypatch):
     monkeypatch.setattr(Model, "fit", lambda *given: asked.append(given) or fit(*given))
     table = pd.DataFrame(pair.values, columns=pair.columns)
     etcic.segment(table, bout=0.5, fps=10, social=True, save_model="pair.etcic")
-    (((recording,), options),) = asked
+    (((recording,), options, _),) = asked
     assert (recording.columns, options.bout, options.social) == (pair.columns, 0.5, True)
     assert len(etcic.segment("dlc.csv", model="pair.etcic").labels[0]) == 12

@@ -1,0 +1,81 @@
+"""What each recording is called, in outputs and in the user's own tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Name:
+    """A recording's name: its source's `stem`, which no other source of the run has, and `part`.
+
+    `aliases` are all that the user's tables may call its source, in lower case.
+    """
+
+    stem: str
+    aliases: frozenset[str]
+    part: str = ""
+
+    def __str__(self) -> str:
+        return f"{_clip(self.stem, 150)}.{self.part}" if self.part else self.stem
+
+    def is_meant_by(self, text: str) -> bool:
+        """Whether `text` names this recording, or the whole of its source."""
+        text = text.casefold()
+        return text in self.aliases or (
+            text.endswith(ending := f".{self.part}".casefold())
+            and text.removesuffix(ending) in self.aliases
+        )
+
+    def may_be_meant_by(self, text: str) -> bool:
+        """Whether `text` names this source, or any part of it."""
+        return any(f"{text.casefold()}.".startswith(f"{alias}.") for alias in self.aliases)
+
+
+def names_for(paths: list[Path | None]) -> list[Name]:
+    """A different name for each source, fit for a file and for a table. None is data in memory."""
+    spellings = [
+        [f"recording_{number}"] if path is None else spellings_of(path)
+        for number, path in enumerate(paths, 1)
+    ]
+    uses = Counter(text for own in spellings for text in {text.casefold() for text in own})
+    repeats = Counter(own[0].casefold() for own in spellings)
+    taken: set[str] = set()
+    names = []
+    for own in spellings:
+        stem = unused(own[repeats[own[0].casefold()] > 1], taken)
+        aliases = {text.casefold() for text in own if uses[text.casefold()] == 1}
+        names.append(Name(stem, frozenset({stem.casefold(), *aliases})))
+    return names
+
+
+def spellings_of(path: Path) -> list[str]:
+    """A file's stem, that with its folder's name, and other things that people call it."""
+    stems = [path.stem, f"{path.absolute().parent.name}_{path.stem}"]
+    video = re.split(r"(?<=.)(?:DLC_|DeepCut_|\.analysis$)", path.stem)[0]  # as trackers name files
+    return [*(_clip(stem, 200) for stem in stems), path.name, str(path), str(path.resolve()), video]
+
+
+def part_name(selected: str | None) -> str:
+    """The name of a file's array, animal or sheet, fit for a file's name."""
+    return _clip(re.sub(r"[^\w.-]+", "_", selected or ""), 60)
+
+
+def numbered(base: str) -> Iterator[str]:
+    """`base`, and then `base` with -2, -3, ..."""
+    return (base if number == 1 else f"{base}-{number}" for number in count(1))
+
+
+def unused(base: str, taken: set[str]) -> str:
+    """The first of `numbered(base)` that is not `taken`, in any letter case. It is added."""
+    name = next(name for name in numbered(base) if name.casefold() not in taken)
+    taken.add(name.casefold())
+    return name
+
+
+def _clip(text: str, most_bytes: int) -> str:
+    """Valid text within a file name's limit. Bytes of a name that is not UTF-8 become "_"."""
+    return re.sub("[\ud800-\udfff]", "_", text).encode()[:most_bytes].decode(errors="ignore")

@@ -1,0 +1,108 @@
+"""Every form of `known` reaches the model as a name per frame, and comes out in every output."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import etcic
+from etcic.errors import InputError
+from etcic.workflow import Model
+from tests.workflow.tables import steps
+
+LESSON = np.repeat(["rest", "", "=run", ""], [20, 60, 20, 20])
+BOUTS = pd.DataFrame({"start_frame": [0, 80], "end_frame": [20, 100], "name": ["rest", "=run"]})
+
+
+class AskedError(Exception):
+    """Carries what `Model.fit` was given."""
+
+
+@pytest.fixture
+def taught(monkeypatch):
+    """The lessons that a.csv and bDLC_resnet50.csv reach the model with."""
+
+    def fit(recordings, options, known):
+        assert [recording.columns for recording in recordings] == [list("abc")] * 2
+        raise AskedError([None if each is None else each.tolist() for each in known])
+
+    def taught(known):
+        with pytest.raises(AskedError) as asked:
+            etcic.segment(["a.csv", "bDLC_resnet50.csv"], fps=10, known=known)
+        return asked.value.args[0]
+
+    monkeypatch.setattr(Model, "fit", fit)
+    for name in ("a", "bDLC_resnet50"):
+        steps().to_csv(f"{name}.csv", index=False)
+    return taught
+
+
+def test_every_form_teaches_the_second_recording_alone(taught):
+    BOUTS.to_csv("plain.csv", index=False)
+    BOUTS.to_excel("b.labels.xlsx", index=False)
+    BOUTS.assign(recording="BDLC_resnet50.csv").to_csv("addressed.csv", index=False)
+    Path("boris.csv").write_text(
+        "Observation id,Behavior,Start (s),Stop (s),Media file name\n"
+        "first,rest,0,2,D:/b.mp4\nfirst,=run,8,10,D:/b.mp4\nsecond,rest,0,9,D:/c.mp4\n"
+    )
+    blanks = pd.Series(LESSON).replace("", None)
+    for known in (
+        [None, LESSON],
+        [None, blanks],
+        [None, LESSON.tolist()],
+        [None, BOUTS],
+        ["", "plain.csv"],
+        "b.labels.xlsx",
+        "addressed.csv",
+        ["addressed.csv", "boris.csv"],
+    ):
+        assert taught(known) == [None, LESSON.tolist()]
+
+
+def test_a_column_of_numbers_is_no_feature(taught):
+    steps().assign(k=[1, np.nan, 2] * 40).to_csv("a.csv", index=False)
+    assert taught("k") == [["1", "", "2"] * 40, None]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"known": BOUTS}, "does not say which recording"),
+        ({"known": [BOUTS.assign(recording="c"), None]}, "is for c, and the recordings are"),
+        ({"known": "absent"}, "absent is no file or column"),
+        ({"known": [LESSON[1:], None]}, "119 labels for 120 frames"),
+        ({"known": [LESSON, None], "states": 2}, "leave out `known` or `states`"),
+        ({"known": [LESSON, None], "model": "m"}, "leave out `known` or `model`"),
+        ({"known": BOUTS.assign(name="", state=1, confidence=1)}, "names no frame"),
+        (
+            {"known": [BOUTS.assign(recording="recording_1", name=name) for name in "xy"]},
+            "disagree on frame 0",
+        ),
+    ],
+)
+def test_lessons_that_cannot_be_used(options, message):
+    with pytest.raises(InputError, match=message):
+        etcic.segment([steps(), steps()], **options)
+
+
+def test_correct_and_rerun():
+    steps().assign(label=np.repeat(["rest", "=run"], 60)).to_csv("a.csv", index=False)
+    etcic.segment("a.csv", 2, fps=10, out="out")
+    edited = pd.read_csv("out/a.segments.csv")
+    edited = edited.assign(name=["rest", "'=run"], start_frame=[0, 80], end_frame=[20, 100])
+    edited.to_csv("edited.csv", index=False)
+    found = etcic.segment("a.csv", fps=10, known="edited.csv", truth="label", out="out")
+    assert found.labels[0].tolist() == ["rest"] * 60 + ["=run"] * 60
+    assert pd.read_csv("out/a.frames.csv").name[[0, 119]].tolist() == ["rest", "'=run"]
+    assert Path("out/a.labels.txt").read_text().split()[2::3] == ["rest", "=run"]
+    facts = json.loads(Path("out/a.summary.json").read_text())
+    assert (facts["taught_frames"], facts["accuracy_by_name"]) == (40, 100)
+    assert sorted(facts["names"]) == ["=run", "rest"]
+
+
+def test_taught_frames_are_not_scored():
+    truth = np.where(LESSON == "", np.repeat(["rest", "=run"], 60), "neither")
+    (facts,) = etcic.segment(steps(), known=LESSON, truth=truth).facts
+    assert facts["accuracy"] == facts["accuracy_by_name"] == 100
