@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from etcic.io import Recording, read
     from etcic.paper.estimator import ETCIC
     from etcic.plus.estimator import ETCICPlus
-    from etcic.workflow import Segmentation, segment
+    from etcic.workflow import Segmentation, gather, segment
 
-__all__ = ["ETCIC", "ETCICPlus", "Recording", "Segmentation", "read", "segment"]
+__all__ = ["ETCIC", "ETCICPlus", "Recording", "Segmentation", "gather", "read", "segment"]
 
 # Imported on first use: scikit-learn alone takes a second, too long to wait for a help text.
 _HOMES = {
@@ -17,6 +17,7 @@ _HOMES = {
     "ETCICPlus": "etcic.plus.estimator",
     "Recording": "etcic.recording",
     "Segmentation": "etcic.workflow",
+    "gather": "etcic.workflow",
     "read": "etcic.io",
     "segment": "etcic.workflow",
 }

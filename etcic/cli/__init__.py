@@ -2,6 +2,7 @@
 
 import click
 
+from etcic.cli.gather import gather
 from etcic.cli.inspect import inspect
 from etcic.cli.name import name
 from etcic.cli.research import reproduce, run
@@ -9,7 +10,7 @@ from etcic.cli.segment import segment
 
 
 @click.group(
-    commands=[segment, name, inspect, run, reproduce],
+    commands=[segment, name, gather, inspect, run, reproduce],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="etcic")

@@ -1,4 +1,4 @@
-"""The options that say how to read a file, which `inspect` and `segment` share."""
+"""The options that several commands share."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,10 @@ from pathlib import Path
 import click
 
 PATH = click.Path(path_type=Path, readable=False)  # `read` reports a bad path, in one line
+
+groups_option = click.option(
+    "--groups", type=PATH, metavar="TABLE", help="Compare groups: a table of recording and group."
+)
 
 _READING = [
     click.argument("files", nargs=-1, required=True, type=PATH),

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import etcic
-from etcic.cli.flags import PATH, reading_options
-from etcic.cli.messages import Failures, say
+from etcic.cli.flags import PATH, groups_option, reading_options
+from etcic.cli.messages import Failures, say, tell_findings
 from etcic.errors import InputError, listing
 
 if TYPE_CHECKING:
@@ -33,8 +33,19 @@ if TYPE_CHECKING:
     metavar="COLUMN|FILE",
     help="Score against your labels. Give it once, or once for each file.",
 )
+@groups_option
+@click.option("--pictures/--no-pictures", default=True, help="Draw the pictures and the report.")
+@click.option(
+    "--jobs", default=1, metavar="N", help="How many files to work on at once; -1 for every core."
+)
+@click.option(
+    "--part-of",
+    type=int,
+    metavar="N",
+    help="FILES are part of a study of N: leave its tables and report to `etcic gather`.",
+)
 @click.option("--model", type=PATH, help="Apply a saved model instead of fitting one.")
-@click.option("--save-model", type=PATH, help="Save the model, for new recordings.")
+@click.option("--save-model", type=PATH, help="Save the model here.  [default: in --out]")
 @click.option("--raw", is_flag=True, help="Keep position and heading, and angles as they are.")
 @click.option(
     "--up",
@@ -66,14 +77,15 @@ def _tell(found: "Segmentation", model: Path | None) -> None:
         say(line)
     if any(names := found.model.names):
         say("Names: " + ", ".join(f"{state}={name}" for state, name in enumerate(names) if name))
-    all_facts = found.facts
-    for i, paths in found.written.items():
-        result, facts = found.results[i], all_facts[i]
+    for outcome in found.outcomes:
+        if outcome.written is None:
+            continue
+        facts, paths = outcome.facts, outcome.written.paths
         counts = ((facts[f"{unit}s"], unit) for unit in ("frame", "state", "segment"))
-        say(f"{found.titles[i]}: " + ", ".join(f"{n} {unit}{'s' * (n != 1)}" for n, unit in counts))
-        if aside := result.recording.set_aside:
+        say(f"{outcome.title}: " + ", ".join(f"{n} {unit}{'s' * (n != 1)}" for n, unit in counts))
+        if aside := outcome.set_aside:
             say(f"  not features: {listing((name or '(unnamed)' for name in aside), 6)}")
-        for note in result.notes:
+        for note in outcome.notes:
             say(f"  {note}")
         if facts["taught_frames"]:
             say(f"  {facts['taught_frames']} frames were taught")
@@ -86,3 +98,4 @@ def _tell(found: "Segmentation", model: Path | None) -> None:
             )
         stem = str(paths[0]).removesuffix(".frames.csv")
         say(f"  wrote {stem}{', '.join(str(path).removeprefix(stem) for path in paths)}")
+    tell_findings(found.comparison, found.run_files)

@@ -1,6 +1,6 @@
 """A result as tables."""
 
-import re
+from collections.abc import Iterable
 from datetime import datetime
 
 import numpy as np
@@ -10,9 +10,6 @@ from etcic.io.dates import shifted
 from etcic.labels import boundaries, equal_blocks
 from etcic.recording import Recording
 from etcic.result import Result
-from etcic.spreadsheet import as_text
-
-_SIGNED_NUMBER = re.compile(r"[-+][\d.]+(?:[eE][-+]?\d+)?")
 
 
 def names_of(result: Result) -> np.ndarray:
@@ -20,9 +17,9 @@ def names_of(result: Result) -> np.ndarray:
     return np.array(result.state_names or [""] * (result.labels.max() + 1), object)
 
 
-def titles_of(result: Result) -> np.ndarray:
+def titles_of(names: Iterable[str]) -> np.ndarray:
     """What to call each state: its name, or else as in "state 3"."""
-    return np.array([name or f"state {state}" for state, name in enumerate(names_of(result))])
+    return np.array([name or f"state {state}" for state, name in enumerate(names)])
 
 
 def frame_table(result: Result) -> pd.DataFrame:
@@ -70,15 +67,6 @@ def segment_table(result: Result) -> pd.DataFrame:
                 _time_of_day(recording, s) for s in table[f"{side}_time"]
             ]
     return pd.DataFrame(table)
-
-
-def for_spreadsheet(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with no text, in a cell or a name, that a spreadsheet would run."""
-    texts = [name for name, column in table.items() if column.dtype.kind not in "iufbMm"]
-    table = table.copy(deep=False)
-    for name in texts:
-        table[name] = pd.Series(list(map(_as_cell, table[name].tolist())), table.index, object)
-    return table.rename(columns=as_text)
 
 
 def state_table(result: Result) -> pd.DataFrame:
@@ -132,18 +120,8 @@ def transition_table(result: Result) -> pd.DataFrame:
 def label_track(result: Result) -> str:
     """Audacity's label track, which ELAN imports too. Needs a frame rate."""
     rows = segment_table(result)[["start_time", "end_time", "state"]].itertuples(index=False)
-    titles = titles_of(result)
+    titles = titles_of(names_of(result))
     return "".join(f"{start:.6f}\t{end:.6f}\t{titles[state]}\n" for start, end, state in rows)
-
-
-def filled_table(recording: Recording, filled: np.ndarray) -> pd.DataFrame:
-    """For each row of the source, the completed features and then the columns set aside."""
-    rows = recording.source_rows
-    numbers = {name: column[rows] for name, column in recording.set_aside.items()}
-    extras = pd.DataFrame(numbers).convert_dtypes()
-    for name, column in recording.verbatim.items():
-        extras[name] = pd.Series(column[rows], dtype=object)
-    return pd.concat([pd.DataFrame(filled[rows], columns=recording.columns), extras], axis=1)
 
 
 def scores_of(result: Result) -> dict[str, float]:
@@ -172,7 +150,3 @@ def _time_of_day(recording: Recording, seconds: float) -> str:
     if isinstance(moment, datetime):
         return moment.isoformat(" ", "milliseconds")
     return "" if moment is None else moment.isoformat("milliseconds")
-
-
-def _as_cell(cell: object) -> object:
-    return as_text(cell) if isinstance(cell, str) and not _SIGNED_NUMBER.fullmatch(cell) else cell

@@ -75,7 +75,11 @@ def labels_for(
     for annotation in annotations:
         with annotation.blamed():
             labels = _placed(annotation, recording, name)
-            if labels is None or not (is_labelled := labels != "").any():
+            if labels is None:
+                continue
+            if not (is_labelled := labels != "").any():
+                if annotation.option == "truth":
+                    raise InputError("labels no frame; check it")
                 continue
             for title, other in found.items():
                 if (clashes := is_labelled & (other != "") & (other != labels)).any():

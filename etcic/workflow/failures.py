@@ -2,14 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from etcic.errors import InputError
 
+T = TypeVar("T")
 OnError = Callable[[InputError], None] | None
 
 
 class NothingLeftError(InputError):
     """Every recording failed, and `on_error` has been told why."""
+
+
+def some_left(remaining: list[T]) -> list[T]:
+    """`remaining`, unless every recording has failed."""
+    if not remaining:
+        raise NothingLeftError("no recording could be segmented")
+    return remaining
 
 
 @contextmanager

@@ -8,8 +8,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from etcic.errors import InputError
 from etcic.io import read
 from etcic.io.joining import join
@@ -21,15 +19,11 @@ from etcic.workflow.failures import OnError, attempt
 
 @dataclass
 class Input:
-    """A recording, its source's number and title, and the user's labels for it."""
+    """A recording, its source's title, and what was selected from that."""
 
-    number: int
     title: str
     selected: str | None
     recording: Recording
-    name: str = ""
-    truth: np.ndarray | None = None
-    known: np.ndarray | None = None
 
     def __str__(self) -> str:
         return f"{self.title} [{self.selected}]" if self.selected else self.title
@@ -59,12 +53,12 @@ def read_inputs(
     def load(name: str | None) -> Input:
         if isinstance(source, str | PathLike):
             recording = read(title, name, **reading, progress=sys.stderr.isatty())
-            return Input(number, title, name, recording)
+            return Input(title, name, recording)
         options = {key: value for key, value in reading.items() if key != "view"}
         if options.pop("mask", None) is not None:
             raise InputError("is not a video file; leave out `mask`")
         recording = as_recording(source, ReadOptions(name, **options))
-        return Input(number, title, recording.name, recording)
+        return Input(title, recording.name, recording)
 
     found: dict[str | None, Input] = {}
     patterns: Sequence[str | None] = select
@@ -96,4 +90,4 @@ def join_inputs(items: list[Input]) -> Input:
         f"{source.resolve() if source else item.title}{item.selected or ''}"
         for source, item in zip(sources, items, strict=True)
     )
-    return Input(1, items[0].title, "joined", recording)
+    return Input(items[0].title, "joined", recording)

@@ -56,7 +56,8 @@ def spellings_of(path: Path) -> list[str]:
     """A file's stem, that with its folder's name, and other things that people call it."""
     stems = [path.stem, f"{path.absolute().parent.name}_{path.stem}"]
     video = re.split(r"(?<=.)(?:DLC_|DeepCut_|\.analysis$)", path.stem)[0]  # as trackers name files
-    return [*(_clip(stem, 200) for stem in stems), path.name, str(path), str(path.resolve()), video]
+    paths = [path.name, f"{path.absolute().parent.name}/{path.name}", path, path.resolve()]
+    return [*(_clip(stem, 200) for stem in stems), *map(str, paths), video]
 
 
 def part_name(selected: str | None) -> str:

@@ -1,25 +1,21 @@
-"""Where results go: never over an input, or over another recording's results."""
+"""Where results go: never over an input, or over the results of other inputs."""
 
 import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from etcic.atomic import atomic_path
 from etcic.errors import InputError
-from etcic.result import Result
 from etcic.workflow.naming import numbered
 
-SUMMARY_VERSION = 1
-_SUMMARY = ".summary.json"
-_SUFFIXES = (".frames.csv", ".segments.csv", ".png", ".filled.csv", ".labels.txt", _SUMMARY)
+RECORD_VERSION = 1
 
-Writers = dict[str, Callable[[Path], Any]]  # by suffix
+Writers = dict[str, Callable[[Path], Any]]  # by pattern
 
 
 def check_writable(folder: Path) -> None:
@@ -29,61 +25,83 @@ def check_writable(folder: Path) -> None:
         raise InputError(f"{folder}: cannot write there, as {existing} is not a writable folder")
 
 
-def is_among(path: Path, others: list[Path]) -> bool:
-    """Whether `path` is one of these files, under any name."""
-    return path.exists() and any(other.exists() and path.samefile(other) for other in others)
+def identities(paths: list[Path]) -> frozenset[tuple[int, int]]:
+    """What tells the existing ones of these files from all others, under any name."""
+    stats = [path.stat() for path in paths if path.exists()]
+    return frozenset((stat.st_dev, stat.st_ino) for stat in stats)
 
 
-@contextmanager
-def claim_name(
-    folder: Path, result: Result, taken: set[str], protected: list[Path]
-) -> Iterator[str]:
-    """Hold a name for a recording's files while they are written, and add it to `taken`.
+@dataclass(frozen=True)
+class FileSet:
+    """Files that are written together. In each of `patterns`, "*" stands for the set's name.
 
-    Running a recording again reuses its name. A claim is a hidden file that only one run can
-    create, so runs that share a folder, on one machine or several, never pick the same name.
+    The last is the record, in JSON, whose `origin` says which inputs the files are the results of.
     """
-    origin = _origin(result)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in numbered(result.name):
-            claim = folder / f".{sha256(name.casefold().encode()).hexdigest()[:32]}.claim"
-            if name.casefold() in taken or not _stake(claim, json.dumps(origin)):
-                continue
-            try:
-                if _is_free(folder, name, origin, protected):
-                    taken.add(name.casefold())
-                    yield name
-                    return
-            finally:
-                claim.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot write to {folder} ({error.strerror}); change `out`") from error
 
+    folder: Path
+    patterns: tuple[str, ...]
+    origin: dict[str, Any]
+    protected: frozenset[tuple[int, int]]
 
-def write_all(result: Result, stem: Path, writers: Writers, facts: dict[str, Any]) -> list[Path]:
-    """Write the file for each suffix, and the summary; or, if one fails, none."""
-    record = json.dumps({"version": SUMMARY_VERSION, **_origin(result), **facts}, indent=2)
-    writers = {_SUMMARY: lambda path: path.write_text(record + "\n"), **writers}
-    with ExitStack() as stack:
-        # Files appear in reverse, so the summary, which says whose they are, is there first.
-        for suffix, write in reversed(writers.items()):
-            write(stack.enter_context(atomic_path(f"{stem}{suffix}")))
-    for suffix in set(_SUFFIXES).difference(writers):  # an earlier run's would contradict these
-        Path(f"{stem}{suffix}").unlink(missing_ok=True)
-    return [Path(f"{stem}{suffix}") for suffix in _SUFFIXES if suffix in writers]
+    def path(self, pattern: str, name: str) -> Path:
+        """One file of the set."""
+        return self.folder / pattern.replace("*", name)
 
+    @contextmanager
+    def claim(self, base: str) -> Iterator[tuple[str, str]]:
+        """Hold a name for the files while they are written: `base`, or that with a number.
 
-def _origin(result: Result) -> dict[str, str | None]:
-    recording = result.recording
-    if recording.source is None:
-        digest = sha256(np.ascontiguousarray(recording.values).data).hexdigest()
-        return {"source": f"values with SHA-256 {digest}", "select": recording.name}
-    return {"source": str(recording.source.resolve()), "select": recording.name}
+        Yields it, and the name that it would be but for an input among these inputs' earlier
+        results, such as an edited table. A claim is a hidden file that only one run can create, so
+        runs that share a folder, on one machine or several, never pick the same name.
+        """
+        own = []
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            for name in numbered(base):
+                key = self.path(self.patterns[-1], name).name.casefold()
+                claim = self.folder / f".{sha256(key.encode()).hexdigest()[:32]}.claim"
+                if not _stake(claim, json.dumps(self.origin)):
+                    continue
+                try:
+                    paths = [self.path(pattern, name) for pattern in self.patterns]
+                    if self._are_own(paths):
+                        own.append(name)
+                        if not (identities(paths) & self.protected or any(map(Path.is_dir, paths))):
+                            yield name, own[0]
+                            return
+                finally:
+                    claim.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"cannot write to {self.folder} ({error.strerror}); change `out`"
+            ) from error
+
+    def write(self, name: str, writers: Writers, facts: dict[str, Any]) -> list[Path]:
+        """Write the file for each pattern, and the record; or, if one fails, none."""
+        record = json.dumps({"version": RECORD_VERSION, **self.origin, **facts}, indent=2)
+        writers = {self.patterns[-1]: lambda path: path.write_text(record + "\n"), **writers}
+        with ExitStack() as stack:
+            # Files appear in reverse, so the record, which says whose they are, is there first.
+            for pattern, write in reversed(writers.items()):
+                write(stack.enter_context(atomic_path(self.path(pattern, name))))
+        for pattern in set(self.patterns).difference(writers):  # an earlier run's would contradict
+            self.path(pattern, name).unlink(missing_ok=True)
+        return [self.path(pattern, name) for pattern in self.patterns if pattern in writers]
+
+    def _are_own(self, paths: list[Path]) -> bool:
+        """Whether any of these files that exist are earlier results of the same inputs."""
+        if not any(map(os.path.lexists, paths)):
+            return True
+        try:
+            earlier = json.loads(paths[-1].read_text())
+            return all(earlier[key] == value for key, value in self.origin.items())
+        except (OSError, ValueError, LookupError, TypeError):
+            return False
 
 
 def _stake(claim: Path, owner: str) -> bool:
-    """Make the claim, or take over one that a killed run on the same recording left."""
+    """Make the claim, or take over one that a killed run on the same inputs left."""
     try:
         with claim.open("x") as file:
             file.write(owner)
@@ -93,16 +111,3 @@ def _stake(claim: Path, owner: str) -> bool:
         except OSError:  # its run has just finished
             return False
     return True
-
-
-def _is_free(folder: Path, name: str, origin: dict[str, Any], protected: list[Path]) -> bool:
-    """Whether any files of this name are this recording's own earlier results."""
-    paths = [folder / f"{name}{suffix}" for suffix in _SUFFIXES]
-    if not any(map(os.path.lexists, paths)):
-        return True
-    try:
-        earlier = json.loads((folder / f"{name}{_SUMMARY}").read_text())
-        is_own = all(earlier[key] == value for key, value in origin.items())
-    except (OSError, ValueError, LookupError, TypeError):
-        return False
-    return is_own and not any(path.is_dir() or is_among(path, protected) for path in paths)

@@ -24,12 +24,8 @@ class FitOptions:
     rescale: bool = False
 
     def __post_init__(self) -> None:
-        states = self.states
-        is_count = isinstance(states, Integral) and not isinstance(states, bool) and states >= 1
-        if states is not None and not is_count:
-            raise InputError(
-                "`states` must be a whole number, at least 1; leave it out to have it chosen"
-            )
+        if self.states is not None:
+            check_count("states", self.states, "; leave it out to have it chosen")
         check_positive("bout", self.bout)
         for name in ("social", "raw", "rescale"):
             if not isinstance(getattr(self, name), bool | np.bool_):
@@ -47,6 +43,12 @@ class FitOptions:
                 raise InputError(
                     f"{model} was fitted already; leave out `{option.name}` or `model`"
                 )
+
+
+def check_count(name: str, value: Any, more: str) -> None:
+    """Refuse an option that is not a whole number from 1 on. `more` ends the message."""
+    if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
+        raise InputError(f"`{name}` must be a whole number, at least 1{more}")
 
 
 def check_positive(name: str, value: Any) -> None:

@@ -1,7 +1,8 @@
 """What `etcic.segment` returns."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,65 +11,116 @@ import pandas as pd
 
 from etcic.report import tables
 from etcic.result import Result
-from etcic.workflow.failures import OnError, attempt
+from etcic.workflow.failures import OnError
+from etcic.workflow.findings import Counts, Findings
+from etcic.workflow.groups import Groups
+from etcic.workflow.jobs import work_through
 from etcic.workflow.model import Model
-from etcic.workflow.outputs import Writers, check_writable, claim_name, write_all
+from etcic.workflow.outcome import Labeller, Outcome
+from etcic.workflow.outputs import check_writable, identities
+from etcic.workflow.writer import Writer, digest_of
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The keywords of `etcic.segment` that say what is written.
+
+    `sources` are the files that were given, and `protected` all that must not be replaced.
+    """
+
+    fill: bool
+    pictures: bool
+    jobs: int
+    part_of: int | None
+    groups: Groups | None
+    model_path: Path | None
+    sources: list[str]
+    protected: list[Path]
+
+    def writer(self, folder: Path, model: Model, n_recordings: int) -> Writer:
+        """What writes each recording's files to `folder`."""
+        about = {"model": digest_of(model), "model_path": self.model_path and str(self.model_path)}
+        protected, n_recordings = identities(self.protected), self.part_of or n_recordings
+        return Writer(folder, protected, about, n_recordings, self.fill, self.pictures)
 
 
 @dataclass(repr=False)
 class Segmentation:
     """The states of some recordings, in one numbering.
 
+    Of a large study it keeps only labels and counts: `results`, `frames`, `filled` and `write`
+    read the recordings again.
+
     Attributes
     ----------
-    model : Model
-        `model.save(path)` keeps it for new recordings.
-    results : list of Result
-        Each recording with its states and notes, in the order given.
-    titles : list of str
-        What messages call each recording.
-    notes : list of str
-        What holds for all the recordings.
-    written : dict of int to list of Path
-        The files of the last `write`, by the recording's index.
+    outcomes : list of Outcome
+        What is kept of each recording, in the order given.
+    run_files : list of Path
+        The files of the last `write` that are about all the recordings.
     """
 
-    model: Model
-    results: list[Result]
-    titles: list[str]
-    notes: list[str]
-    fill: bool = False
-    protected: list[Path] = field(default_factory=list)
-    written: dict[int, list[Path]] = field(default_factory=dict)
+    labeller: Labeller
+    outcomes: list[Outcome]
+    plan: Plan
+    run_files: list[Path] = field(default_factory=list)
 
     def __repr__(self) -> str:
-        return f"<Segmentation: {len(self.results)} recordings, {self.model.n_states} states>"
+        return f"<Segmentation: {len(self.outcomes)} recordings, {self.model.n_states} states>"
+
+    @property
+    def model(self) -> Model:
+        """`model.save(path)` keeps it for new recordings."""
+        return self.labeller.model
+
+    @property
+    def titles(self) -> list[str]:
+        """What messages call each recording."""
+        return [outcome.title for outcome in self.outcomes]
+
+    @property
+    def notes(self) -> list[str]:
+        """What holds for all the recordings."""
+        return self.labeller.notes + self._findings.notes
+
+    @property
+    def results(self) -> Sequence[Result]:
+        """Each recording with its states and notes."""
+        kept = [outcome.result for outcome in self.outcomes if outcome.result is not None]
+        return kept if len(kept) == len(self.outcomes) else _ReadAgain(self.labeller, self.outcomes)
 
     @property
     def labels(self) -> list[np.ndarray]:
         """For each recording, the state of each of its rows: its name, once any state has one."""
-        labels = [result.labels[result.recording.source_rows] for result in self.results]
-        if any(self.results[0].state_names):
-            return [tables.titles_of(self.results[0])[each] for each in labels]
-        return labels
+        names = self.model.names
+        states = tables.titles_of(names) if any(names) else np.arange(self.model.n_states)
+        return [states[outcome.labels] for outcome in self.outcomes]
 
     @property
     def frames(self) -> pd.DataFrame:
-        """A row per input row: recording, frame, time, state, confidence and share observed."""
-        table = self._joined(
-            lambda result: tables.frame_table(result).assign(recording=result.name)
-        )
-        return table[["recording", *table.columns[:-1]]]
+        """A row per input row: recording, frame, time, state, confidence, share observed, name."""
+        parts = [tables.frame_table(each).assign(recording=each.name) for each in self.results]
+        table = pd.concat(parts, ignore_index=True)
+        return table[["recording", *table.columns.drop("recording")]]
 
     @property
     def segments(self) -> pd.DataFrame:
         """A row per run of a state. `end_frame` is exclusive."""
-        return self._joined(tables.segment_table)
+        return pd.concat([outcome.segments for outcome in self.outcomes], ignore_index=True)
 
     @property
     def summary(self) -> pd.DataFrame:
-        """A row per recording and state: its segments, frames, share and duration."""
-        return self._joined(tables.state_table)
+        """A row per recording and state: its share of the observed time, bouts and their length."""
+        return self._findings.summary
+
+    @property
+    def transitions(self) -> pd.DataFrame:
+        """A row per recording and kind of switch, with its count."""
+        return self._findings.transitions
+
+    @property
+    def comparison(self) -> pd.DataFrame | None:
+        """With `groups`, a row per pair of groups and state: the difference in share, tested."""
+        return self._findings.comparison
 
     @property
     def filled(self) -> list[pd.DataFrame]:
@@ -84,53 +136,61 @@ class Segmentation:
     @property
     def facts(self) -> list[dict[str, Any]]:
         """For each recording, its counts, frame rate, notes and any scores against `truth`."""
-        return list(map(self._facts, self.results))
+        return [outcome.facts for outcome in self.outcomes]
+
+    @property
+    def written(self) -> dict[int, list[Path]]:
+        """The files of the last `write`, by the recording's index."""
+        return {i: each.written.paths for i, each in enumerate(self.outcomes) if each.written}
 
     def write(self, folder: str | Path, on_error: OnError = None) -> None:
-        """Write each recording's tables and picture, never over an input or another's results."""
-        folder = Path(folder)
-        check_writable(folder)
-        self.written = {}
-        taken: set[str] = set()
-        for i, result in enumerate(self.results):
-            with (
-                attempt(self.titles[i], on_error),
-                claim_name(folder, result, taken, self.protected) as name,
-            ):
-                writers = self._writers(replace(result, name=name))
-                self.written[i] = write_all(result, folder / name, writers, self._facts(result))
+        """Write the command's files, never over an input or the results of other inputs."""
+        check_writable(folder := Path(folder))
+        writer = self.plan.writer(folder, self.model, len(self.outcomes))
+        write = replace(self.labeller, writer=writer).write
+        done = work_through(write, self.outcomes, self.plan.jobs, on_error, "writing")
+        for outcome, written in zip(self.outcomes, done, strict=True):
+            outcome.written = written
+        self.write_run_files(writer)
 
-    def _joined(self, table: Callable[[Result], pd.DataFrame]) -> pd.DataFrame:
-        return pd.concat(map(table, self.results), ignore_index=True)
-
-    def _facts(self, result: Result) -> dict[str, Any]:
-        return {
-            "frames": len(result.labels[result.recording.source_rows]),
-            "states": len(np.unique(result.labels)),
-            "segments": len(tables.segment_table(result)),
-            "fps": result.recording.fps,
-            "names": result.state_names,
-            "taught_frames": 0 if result.known is None else int((result.known != "").sum()),
-            **tables.scores_of(result),
-            "notes": result.notes + self.notes,
-        }
-
-    def _writers(self, result: Result) -> Writers:
-        from etcic.report.overview import draw_result  # Matplotlib is slow to import
-
-        def csv(table: pd.DataFrame) -> Callable[[Path], None]:
-            return lambda path: tables.for_spreadsheet(table).to_csv(path, index=False)
-
-        writers: Writers = {
-            ".frames.csv": csv(tables.frame_table(result)),
-            ".segments.csv": csv(tables.segment_table(result)),
-            ".png": lambda path: draw_result(result, self.model.portray, path),
-        }
-        if result.recording.fps:
-            writers[".labels.txt"] = lambda path: path.write_text(
-                tables.label_track(result), "utf-8"
+    def write_run_files(self, writer: Writer) -> None:
+        """Write the tables and the page of the recordings that `writer` has written."""
+        pairs = zip(self._findings.counts, self.outcomes, strict=True)
+        done = [(counts, outcome.written) for counts, outcome in pairs if outcome.written]
+        self.run_files = []
+        if done and not self.plan.part_of:
+            findings = Findings([replace(counts, name=written.name) for counts, written in done])
+            findings.write(
+                writer.folder,
+                [written for _, written in done],
+                writer.protected,
+                sources=self.plan.sources,
+                notes=self.labeller.notes,
+                model=self.plan.model_path or self.model,
             )
-        if self.fill:
-            filled = tables.filled_table(result.recording, self.model.fill(result))
-            writers[".filled.csv"] = csv(filled)
-        return writers
+            self.run_files = findings.paths
+
+    @cached_property
+    def _findings(self) -> Findings:
+        counts = []
+        for each in self.outcomes:
+            name, groups = each.source.name, self.plan.groups
+            group = groups.of(name) if groups else None
+            counts.append(Counts(str(name), each.usage, each.transitions, group))
+        return Findings(counts)
+
+
+@dataclass
+class _ReadAgain(Sequence[Result]):
+    """The results of a large study, which are in memory only while they are looked at."""
+
+    labeller: Labeller
+    outcomes: list[Outcome]
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return replace(self, outcomes=self.outcomes[index])
+        return self.labeller.result_of(self.outcomes[index])

@@ -86,7 +86,9 @@ def test_short_recordings_of_each_kind(etcic, tmp_path, name):
     Path("walk.asf").write_text(ASF)
     etcic("segment", write_sample(tmp_path, name), "--fill")
     assert len(states(Path(name).stem)) == 12
-    filled, values = pd.read_csv(next(OUT.glob("*.filled.csv"))).to_numpy(), SAMPLES[name][1]
+    table, values = pd.read_csv(next(OUT.glob("*.filled.csv"))), SAMPLES[name][1]
+    filled = table.drop(columns="time", errors="ignore").to_numpy()
+    assert (OUT / "walk.filled.c3d").exists() == (name == "walk.c3d")
     assert_array_equal(filled, np.where(np.isnan(values), filled, values))
     assert np.isfinite(filled).all()
 
@@ -152,7 +154,8 @@ def test_bad_files_do_not_cost_the_others(etcic):
     result = etcic("segment", "odd.csv", "a.csv", "empty.csv", "absent.c3d", "b.csv", status=1)
     named = [line.split(": ")[1] for line in result.stderr.splitlines()]
     assert named == ["empty.csv", "absent.c3d", "odd.csv"]
-    assert {path.name.split(".")[0] for path in OUT.iterdir()} == {"a", "b"}
+    assert {path.name.split(".")[0] for path in OUT.glob("*.*.*")} == {"a", "b"}
+    assert set(pd.read_csv(OUT / "summary.csv").recording) == {"a", "b"}
 
 
 def test_a_body_that_cannot_be_placed_does_not_cost_the_others(etcic):

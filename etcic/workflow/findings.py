@@ -1,0 +1,119 @@
+"""The tables and the page of a whole run."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from etcic.report.page import write_page
+from etcic.spreadsheet import write_csv
+from etcic.workflow.model import Model, check_target
+from etcic.workflow.outputs import FileSet, Writers
+from etcic.workflow.writer import Written
+
+_MODEL, _RECORD = "model*.etcic", "run*.json"
+_PATTERNS = ("report*.html", "summary*.csv", "transitions*.csv", "comparison*.csv")
+
+
+@dataclass
+class Counts:
+    """One recording's rows of the run's tables. `group` is None in a run without groups."""
+
+    name: str
+    usage: pd.DataFrame
+    transitions: pd.DataFrame
+    group: str | None
+
+
+@dataclass
+class Findings:
+    """The counts of all the recordings, and what follows from them.
+
+    `paths` are the files of the last `write`.
+    """
+
+    counts: list[Counts]
+    paths: list[Path] = field(default_factory=list)
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """A row per recording and state."""
+        return self._joined([each.usage for each in self.counts])
+
+    @property
+    def transitions(self) -> pd.DataFrame:
+        """A row per recording and kind of switch."""
+        return self._joined([each.transitions for each in self.counts])
+
+    @cached_property
+    def comparison(self) -> pd.DataFrame | None:
+        """A row per pair of groups and state; None without two groups."""
+        if len({each.group for each in self.counts} - {None, ""}) < 2:
+            return None
+        from etcic.report.comparison import compare_groups  # SciPy's tests are slow to import
+
+        return compare_groups(self.summary)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the comparison cannot show."""
+        if self.comparison is None:
+            has_groups = self.counts[0].group is not None
+            return ["Groups: fewer than two are left, so none are compared"] * has_groups
+        from etcic.report.comparison import limits_of
+
+        return limits_of(self.comparison)
+
+    def write(
+        self,
+        folder: Path,
+        written: list[Written],
+        protected: frozenset[tuple[int, int]],
+        *,
+        sources: list[str],
+        notes: list[str],
+        model: Model | Path | None,
+    ) -> None:
+        """Write the run's files. `model` is saved among them, unless it is a saved model's path.
+
+        `written` goes with `counts`. `sources` are all that were given, even those that failed.
+        """
+        # A model is never deleted as stale: it may be the very one that was applied.
+        patterns = (*_PATTERNS, *[_MODEL] * isinstance(model, Model), _RECORD)
+        files = FileSet(folder, patterns, {"inputs": _inputs(sources, written)}, protected)
+        writers: Writers = {
+            "summary*.csv": partial(write_csv, self.summary),
+            "transitions*.csv": partial(write_csv, self.transitions),
+        }
+        if self.comparison is not None:
+            writers["comparison*.csv"] = partial(write_csv, self.comparison)
+        with files.claim("") as (number, _):
+            if isinstance(model, Model):
+                writers[_MODEL] = model.save
+                check_target(model := files.path(_MODEL, number))
+            facts: dict[str, Any] = {
+                "notes": notes + self.notes,
+                "model_path": model and str(model),
+            }
+            glimpses = [each.glimpse for each in written if each.glimpse is not None]
+            if len(glimpses) == len(written):
+                groups = {each.name: each.group for each in self.counts if each.group}
+                page = {"groups": groups or None, "comparison": self.comparison, **facts}
+                writers["report*.html"] = lambda path: write_page(path, glimpses, **page)
+            self.paths = files.write(number, writers, facts)
+
+    def _joined(self, tables: list[pd.DataFrame]) -> pd.DataFrame:
+        table = pd.concat([own for own in tables if len(own)] or tables, ignore_index=True)
+        owners = [each for each, own in zip(self.counts, tables, strict=True) for _ in own.index]
+        table["recording"] = [each.name for each in owners]
+        if self.counts[0].group is not None:
+            table["group"] = [each.group for each in owners]
+        return table
+
+
+def _inputs(sources: list[str], written: list[Written]) -> list[str]:
+    origins = [each.origin for each in written]
+    parts = [f"{each['source']} [{each['select']}]" for each in origins if each["select"]]
+    return sorted({*sources, *(each["source"] for each in origins), *parts})

@@ -1,0 +1,104 @@
+"""The files of one recording."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from etcic.io.writing import FILLED_SUFFIXES, filled_writers
+from etcic.recording import Recording
+from etcic.report import tables
+from etcic.report.page import Glimpse, glimpse
+from etcic.result import Result
+from etcic.spreadsheet import write_csv
+from etcic.workflow.model import Model
+from etcic.workflow.outputs import FileSet, Writers
+
+RECORD = "*.summary.json"
+_PATTERNS = (
+    "*.frames.csv",
+    "*.segments.csv",
+    "*.png",
+    *(f"*{suffix}" for suffix in FILLED_SUFFIXES),
+    "*.labels.txt",
+    RECORD,
+)
+
+
+@dataclass
+class Written:
+    """A recording as it is in a folder: under which name, and with its part of the report."""
+
+    name: str
+    origin: dict[str, Any]
+    paths: list[Path]
+    glimpse: Glimpse | None
+
+
+@dataclass(frozen=True)
+class Writer:
+    """How every recording of a run is written. `about` is what each record says of the model."""
+
+    folder: Path
+    protected: frozenset[tuple[int, int]]
+    about: dict[str, Any]
+    n_recordings: int
+    fill: bool
+    pictures: bool
+
+    def write(
+        self, result: Result, model: Model, facts: dict[str, Any], counts: dict[str, pd.DataFrame]
+    ) -> Written:
+        """Write the files. The record holds `facts` and `counts`, from which runs are gathered."""
+        files = FileSet(self.folder, _PATTERNS, _origin(result.recording), self.protected)
+        rows = {key: _columns(table.drop(columns="recording")) for key, table in counts.items()}
+        with files.claim(result.name) as (stem, name):
+            result = replace(result, name=name)
+            seen = glimpse(result, model.normaliser, self.n_recordings) if self.pictures else None
+            record = {"recording": name} | facts | self.about | rows
+            paths = files.write(stem, self._writers(result, model), record)
+        return Written(name, files.origin, paths, seen)
+
+    def _writers(self, result: Result, model: Model) -> Writers:
+        writers: Writers = {
+            "*.frames.csv": partial(write_csv, tables.frame_table(result)),
+            "*.segments.csv": partial(write_csv, tables.segment_table(result)),
+        }
+        if self.pictures:
+            from etcic.report.overview import draw_result  # Matplotlib is slow to import
+
+            writers["*.png"] = partial(draw_result, result, model.portray)
+        if result.recording.fps:
+            track = tables.label_track(result)
+            writers["*.labels.txt"] = lambda path: path.write_text(track, "utf-8")
+        if self.fill:
+            filled = filled_writers(result.recording, model.fill(result))
+            writers |= {f"*{suffix}": write for suffix, write in filled.items()}
+        return writers
+
+
+def digest_of(model: Model) -> str:
+    """What tells whether two recordings' states are those of one model."""
+    with TemporaryDirectory() as folder:
+        model.save(path := Path(folder, "model"))
+        return sha256(path.read_bytes()).hexdigest()[:16]
+
+
+def _columns(table: pd.DataFrame) -> dict[str, list[Any]]:
+    """As JSON can hold them, which has no NaN."""
+    return {
+        name: [None if pd.isna(cell) else cell for cell in column.tolist()]
+        for name, column in table.items()
+    }
+
+
+def _origin(recording: Recording) -> dict[str, str | None]:
+    if recording.source is None:
+        digest = sha256(np.ascontiguousarray(recording.values).data).hexdigest()
+        return {"source": f"values with SHA-256 {digest}", "select": recording.name}
+    return {"source": str(recording.source.resolve()), "select": recording.name}
