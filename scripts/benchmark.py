@@ -1,6 +1,6 @@
 """Time etcic against its peers and its targets.
 
-python scripts/benchmark.py [CASE ...] [--rival module:Class] [--quick] [--out DIR]
+python scripts/benchmark.py [CASE ...] [OPTIONS]
 """
 
 import sys
@@ -21,7 +21,8 @@ from scripts.bench.measure import ROOT, Options
 CASES = {
     "etcic": "races:etcic",
     "plus": "races:plus",
-    "sensors": "races:sensors",
+    "hmm": "races:hmm",
+    "clap": "races:clap",
     "sensors_ruptures": "races:sensors_ruptures",
     "scaling_etcic": "scaling:etcic",
     "scaling_plus": "scaling:plus",
@@ -33,11 +34,11 @@ CASES = {
     "corruptions": "everyday:corruptions",
     "redraw": "commands:redraw",
 }
-# ruptures holds frames x frames arrays: minutes and over 10 GB on the sensor recording.
-ONLY_BY_NAME = {"sensors_ruptures"}
+# The first two take minutes, and the others have no target.
+ONLY_BY_NAME = ("clap", "sensors_ruptures", "model", "wide", "corruptions", "redraw")
 
 
-@click.command()
+@click.command(epilog=f"Run only if named: {', '.join(ONLY_BY_NAME)}.")
 @click.argument("cases", nargs=-1, type=click.Choice(list(CASES)))
 @click.option(
     "--rival",
@@ -46,14 +47,25 @@ ONLY_BY_NAME = {"sensors_ruptures"}
     metavar="MODULE:CLASS",
     help="Also race Class(n_clusters=K, random_state=0).fit_predict(X) in etcic and plus.",
 )
+@click.option(
+    "--clap-python",
+    type=click.Path(exists=True, dir_okay=False, executable=True, path_type=Path),
+    help="For the case clap, a Python that has the clap extra. The default is this one.",
+)
 @click.option("--quick", is_flag=True, help="Try the cases on small inputs, without verdicts.")
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     help="The default is results/benchmark, or outputs/benchmark with --quick or --rival.",
 )
-def main(cases: tuple[str, ...], rivals: tuple[str, ...], quick: bool, out: Path | None) -> None:
-    """Run the cases named, or all but sensors_ruptures. Exits 1 if a target is not met.
+def main(
+    cases: tuple[str, ...],
+    rivals: tuple[str, ...],
+    clap_python: Path | None,
+    quick: bool,
+    out: Path | None,
+) -> None:
+    """Run the cases named, or the usual ones. Exits 1 if a target is not met.
 
     Earlier measurements of the other cases stay in the table.
     """
@@ -68,7 +80,7 @@ def main(cases: tuple[str, ...], rivals: tuple[str, ...], quick: bool, out: Path
         with TemporaryDirectory() as scratch:
             case = resolve_name(f"scripts.bench.{CASES[name]}")
             try:
-                for row in case(Options(quick, classes, Path(scratch))):
+                for row in case(Options(quick, classes, Path(scratch), clap_python)):
                     rows.append(row._replace(met=None) if quick else row)
                     click.echo(" | ".join(filter(None, report.cells(rows[-1]))))
             except InputError as error:

@@ -5,7 +5,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -22,6 +22,7 @@ class Options(NamedTuple):
     quick: bool
     rivals: list[type]
     scratch: Path  # an empty folder
+    clap_python: Path | None = None  # an interpreter with claspy, if this one has none
 
     def size(self, full: T, quick: T) -> T:
         """Whichever of the two this run calls for."""
@@ -74,11 +75,16 @@ def run_python(*arguments: str | Path) -> tuple[float, int]:
     return in_fresh_process(_run, [sys.executable, *arguments])
 
 
-def _run(command: list[str | Path]) -> tuple[float, int]:
-    seconds, done = timed(lambda: subprocess.run(command, capture_output=True, text=True))
+def _run(command: Sequence[str | Path]) -> tuple[float, int]:
+    return timed(output_of, command)[0], peak_bytes(resource.RUSAGE_CHILDREN)
+
+
+def output_of(command: Sequence[str | Path]) -> str:
+    """What a command prints. If it fails, its last words are the error."""
+    done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         raise InputError(done.stderr.strip().rpartition("\n")[2])
-    return seconds, peak_bytes(resource.RUSAGE_CHILDREN)
+    return done.stdout
 
 
 def duration(seconds: float) -> str:

@@ -1,22 +1,48 @@
 """The benchmark's plumbing, on small inputs. No time is asserted."""
 
 import numpy as np
+import pytest
 from click.testing import CliRunner
 
+from data_prep.sequence import Sequence
 from scripts.bench import report
 from scripts.bench.measure import Point, Row, run_python
+from scripts.bench.workloads import cycles
 from scripts.benchmark import main
 
 
-def test_a_rival_joins_the_race_even_without_the_data(tmp_path, monkeypatch):
-    monkeypatch.setenv("ETCIC_DATA", str(tmp_path / "absent"))
-    monkeypatch.setenv("ETCIC_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("scripts.bench.races.SIZES", dict.fromkeys(["keck", "mad"], (400, 30, 6)))
-    arguments = ["etcic", "--quick", "--rival", "etcic:ETCIC", "--out", str(tmp_path)]
-    assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
-    table = (tmp_path / report.TABLE).read_text()
-    assert "ETCIC (rival) on generated data the size of keck" in table
-    assert table.count("labels agree on 100.0%") == 4
+@pytest.fixture
+def race(tmp_path, monkeypatch):
+    """Runs the benchmark with one small recording for every data set; gives the table's rows."""
+    values, labels = cycles(200, 12, 6, missing=0)
+    labels[:10] = -1
+    sequence = Sequence("small", values, labels, np.arange(12))
+    monkeypatch.setattr("data_prep.datasets.load", lambda name: [sequence])
+
+    def race(*arguments):
+        arguments = [*arguments, "--quick", "--out", str(tmp_path)]
+        assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
+        return (tmp_path / report.TABLE).read_text().partition("---|\n")[2].splitlines()
+
+    return race
+
+
+def test_a_rival_joins_the_race(race):
+    rows = race("etcic", "--rival", "etcic:ETCIC")
+    assert "ETCIC against ETCIC (rival) on keck" in rows[1]
+    assert ["labels agree on 100.0%" in row for row in rows] == [True] * 4
+
+
+def test_each_race_has_its_target(race):
+    rows = race("plus", "hmm")
+    assert [row.split(" | ")[3] for row in rows] == [f"at least {n}x" for n in "11111255"]
+
+
+def test_a_race_without_its_data_is_not_measured(tmp_path, monkeypatch):
+    monkeypatch.setenv("ETCIC_DATA", str(tmp_path))
+    done = CliRunner().invoke(main, ["hmm", "--out", str(tmp_path)])
+    assert done.exit_code == 1 and "hmm was not measured" in done.output
+    assert not (tmp_path / report.TABLE).exists()
 
 
 def test_running_one_case_again_keeps_the_others(tmp_path):
