@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from etcic.errors import InputError
 from etcic.io.header import Header, find_header
@@ -13,6 +13,7 @@ from etcic.io.text import NUMBER, Row, Sheet
 from etcic.recording import point_columns
 
 _END_HEADER = re.compile(r"^[ \t]*endheader\W*?$", re.I | re.M)
+_EMPATICA_RATES = (1, 4, 32, 64)
 
 
 def is_opensim(sheet: Sheet) -> bool:
@@ -59,13 +60,17 @@ def parse_qualisys(sheet: Sheet, options: ReadOptions) -> Table:
 
 def is_empatica(head: list[Row]) -> bool:
     """Whether every column opens with the same start, and then the same rate."""
-    return _empatica_facts(head) is not None
+    return _empatica_facts(head) is not None or _is_damaged_empatica(head)
 
 
 def parse_empatica(sheet: Sheet, options: ReadOptions) -> Table:
     """One sensor of a wristband: a row of start times, a row of rates, then the samples."""
     facts = _empatica_facts(sheet.head(count=40))
-    assert facts is not None
+    if facts is None:
+        raise InputError(
+            "looks like an Empatica export, but does not open with a row of equal start times "
+            "and a row of equal rates; mend those rows, or remove both"
+        )
     start, fps, rates = facts
     width = len(list(filter(None, rates.cells)))
     table = parse_plain(sheet, options, Header(None, width, rates.end))
@@ -88,7 +93,31 @@ def _empatica_facts(head: list[Row]) -> tuple[datetime, float, Row] | None:
         fps = float(rate)
     except (ValueError, OverflowError, OSError):
         return None
-    return (moment, fps, rows[1]) if 2010 < moment.year < 2060 and 0 < fps <= 64 else None
+    return (moment, fps, rows[1]) if 2010 < moment.year < 2060 and fps in range(1, 65) else None
+
+
+def _is_damaged_empatica(head: list[Row]) -> bool:
+    """Whether one of the two opening rows is plain to see, and would pass for a frame."""
+    rows = [list(filter(None, row.cells)) for row in head]
+    if len(rows) < 3:
+        return False
+    for row, below in pairwise(rows[:3]):  # the start may be missing altogether
+        is_padded = all(re.fullmatch(r"\d+[.,]000000", cell) for cell in row)
+        if is_padded and _is_rate(row) and not any(re.search(r"[.,]\d{3}", x) for x in below):
+            return True
+    first, _, *samples = (max(map(_whole_digits, row)) for row in rows)
+    is_start = any(re.fullmatch(r"1\d{9}(?:[.,]0+)?", cell) for cell in rows[0])
+    return first >= max(samples) + 4 and (is_start or _is_rate(rows[1]))
+
+
+def _is_rate(cells: list[str]) -> bool:
+    return any(set(map(_number, cells)) == {rate} for rate in _EMPATICA_RATES)
+
+
+def _whole_digits(cell: str) -> int:
+    """The digits before any decimal mark, unless they are only part of a name."""
+    whole = re.split("[.,]", cell)[0]
+    return 0 if sum(map(str.isalpha, whole)) > 1 else sum(map(str.isdecimal, whole))
 
 
 def _number(cell: str) -> float | str:

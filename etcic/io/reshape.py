@@ -16,6 +16,7 @@ from etcic.points import find_axes, sensor_kind, subject_of
 from etcic.recording import distinct
 
 _MOST_KEYS = 6  # columns that are tried as the name of a long table's point
+_RARE = 0.01  # of the frames: a point that is named in fewer may be a slip of the pen
 
 
 def choose_individual(table: Table, roles: Roles, options: ReadOptions) -> bool:
@@ -84,7 +85,7 @@ def pivot(table: Table, roles: Roles, options: ReadOptions) -> bool:
     if not keys:
         _check_repeats(table, roles, frame)
         return False
-    data = table.data[table.data[frame].notna()]
+    data = _in_one_spelling(table.data[table.data[frame].notna()], moment, keys)
     stamps = pd.factorize(data[frame], sort=is_numeric(data[frame]))[0]
     trials = [pd.factorize(data[name])[0] for name in moment[:-1]]
     _, firsts, rows = np.unique(np.c_[(*trials, stamps)], True, True, axis=0)
@@ -113,7 +114,23 @@ def pivot(table: Table, roles: Roles, options: ReadOptions) -> bool:
     table.notes.append(
         f"has a row per {frame} and {listing(keys)}, and is read as a row per {frame}"
     )
+    is_rare = np.bincount(owners) <= min(max(_RARE * len(firsts), 1), len(firsts) / 10)
+    if rare := [prefixes[i][:-1] for i in np.flatnonzero(is_rare)]:
+        table.notes.append(f"has hardly any rows for {listing(rare)}; if misspelt, correct that")
     return True
+
+
+def _in_one_spelling(data: pd.DataFrame, moment: list[str], keys: list[str]) -> pd.DataFrame:
+    """Spell "Left hand" and "left_hand" as most rows do, unless some moment has both."""
+    for key in (key for key in keys if not is_numeric(data[key])):
+        spellings = data[key].value_counts().index
+        bare = [re.sub(r"[\s_-]", "", str(each).casefold()) for each in spellings]
+        commonest = dict(zip(reversed(bare), reversed(spellings), strict=True))
+        if len(commonest) < len(spellings):
+            usual = dict(zip(spellings, map(commonest.get, bare), strict=True))
+            respelt = data.assign(**{key: data[key].map(usual)})
+            data = data if respelt.duplicated(moment + keys).any() else respelt
+    return data
 
 
 def _members(column: pd.Series) -> tuple[np.ndarray, list[str]]:

@@ -72,6 +72,33 @@ def test_empatica(parse):
     assert (recording.fps, recording.start.hour) == (32, 10)
 
 
+ACCELERATIONS, CONDUCTANCES = "-12,3,61\n-11,5,60\n" * 9, "0.104000\n0.113100\n" * 9
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1709632800.0, 1709632800.0, 17096\n32.0, 32.0, 32.0\n" + ACCELERATIONS,
+        "x709632800, 1709632800, 1709632800\n32,32,32\n" + ACCELERATIONS,
+        "#####,#####,#####\n32.000000, 32.000000, 32.000000\n" + ACCELERATIONS,
+        "32.000000, 32.000000, 32.000000\n" + ACCELERATIONS,
+        "1709632800, 1709632800, 1709632800\n32,3,32\n" + ACCELERATIONS,
+        "17096x2800.000000\n4.000000\n" + CONDUCTANCES,
+        "170963.000000\n4.000000\n" + CONDUCTANCES,
+        "1709632800.000000\n" + CONDUCTANCES,
+    ],
+    ids=lambda text: text[:12],
+)
+def test_empatica_with_a_damaged_start_or_rate_is_refused(parse, text):
+    with pytest.raises(InputError, match="Empatica"):
+        parse(text)
+
+
+@pytest.mark.parametrize("top", ["sensor12345678\n4.000000\n", "1.000000\n", "4\n32\n"])
+def test_a_table_may_open_with_one_of_empaticas_rates(parse, top):
+    assert parse(top + CONDUCTANCES).values[-1, 0] == 0.1131
+
+
 def test_openpose_keeps_empty_frames_and_passes_over_a_passer_by(tmp_path):
     frames = [[person] for person in PERSON]
     frames[0], frames[5] = [], [PERSON[5] + [9000, 0, 0], PERSON[5]]

@@ -206,6 +206,24 @@ def test_a_long_table_is_pivoted(load, key, members, order):
     assert (recording.set_aside["label"] == "walk").all()
 
 
+@pytest.mark.parametrize("row", [1, 100])
+@pytest.mark.parametrize("spelling", ["Left Hand", "left_hand", "LEFTHAND"])
+def test_a_respelt_point_is_the_same_point(load, spelling, row):
+    table = long_form("bodypart", ["nose", "left hand", "tail"])
+    clean = load(table)
+    table.loc[row, "bodypart"] = spelling
+    recording = load(table)
+    assert_array_equal(recording.values, clean.values)
+    assert (recording.columns, recording.notes) == (clean.columns, clean.notes)
+
+
+def test_a_misspelt_point_is_named_and_like_names_in_one_frame_stay_apart(load):
+    table = long_form("bodypart", ["nose", "a", "A"])
+    assert_array_equal(load(table).values, body())
+    table.loc[99, "bodypart"] = "nsoe"
+    assert "has hardly any rows for nsoe; if misspelt, correct that" in load(table).notes
+
+
 def test_takes_and_packets_are_not_taken_for_points(load):
     sensor = waves(N, "xyz")
     takes = load(sensor.assign(frame=ROWS % 100, what=np.repeat(["one", "two"], 100)))
