@@ -106,6 +106,7 @@ class ETCIC(FrameClusterer):
         values = check_frames(X, self.n_clusters)
         _check_limits(values)
         frames = split_frames(values)
+        _warn_if_too_sparse(frames, self.subspace_dim)
         with one_blas_thread():
             history, self.converged_ = self._descend(frames)
         if not self.converged_:
@@ -163,6 +164,16 @@ class ETCIC(FrameClusterer):
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise InputError(f"{name} must be {choices[0]!r} or {choices[1]!r}, not {value!r}")
+
+
+def _warn_if_too_sparse(frames: Frames, dim: int | str) -> None:
+    usual = int(np.median(frames.counts[frames.observed.any(axis=1)]))
+    if not isinstance(dim, str) and usual <= min(dim, frames.values.shape[1] - 1):
+        warnings.warn(
+            f"most frames have at most {usual} observed features, so they fit every subspace and "
+            "their labels say little: lower subspace_dim, or use ETCICPlus",
+            stacklevel=3,
+        )
 
 
 def _check_limits(values: np.ndarray) -> None:

@@ -63,6 +63,17 @@ def test_running_out_of_iterations_is_reported():
     assert (model.n_iter_, model.converged_) == (1, False)
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_frames_that_fit_every_subspace_are_reported():
+    X = np.random.default_rng(0).normal(size=(60, 6))
+    X[:40] = np.nan
+    ETCIC(n_clusters=2).fit(X)
+    X[::2, 0] = X[1::2, 1] = np.nan
+    with pytest.warns(UserWarning, match="at most 5 observed features"):
+        ETCIC(n_clusters=2).fit(X)
+    ETCIC(n_clusters=2, subspace_dim=2).fit(X)
+
+
 def test_a_tolerance_stops_at_the_first_small_gain_and_short_recordings_have_none(monkeypatch):
     X, _ = actions((400, 400), rate=0)
     full = ETCIC(5, subspace_dim=3, tol=0).fit(X).objective_history_
@@ -89,6 +100,7 @@ def test_lost_frames_and_unseen_features_do_not_derail_it():
     assert_array_equal(X, before)
 
 
+@pytest.mark.filterwarnings("ignore:most frames have at most")
 @each_reading
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("n_features", [1, 2, 8, 120])
