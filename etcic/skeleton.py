@@ -44,12 +44,15 @@ class Skeleton:
 
     def motion(self, joint: Joint, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A joint's offset (frames, 3) and rotation (frames, 3, 3) from its parent."""
+        from scipy.spatial.transform import Rotation  # slow to import, and few files need it
+
         offset = np.tile(joint.offset, (len(values), 1))
         for axis, column in joint.shifts:
             offset[:, axis] = values[:, column]
         turned = np.tile(joint.basis, (len(values), 1, 1))
         for axis, column in joint.turns:
-            turned = turned @ rotation(axis, values[:, column] * (2 * np.pi / self.full_turn))
+            vectors = np.outer(values[:, column], np.eye(3)[axis] * 2 * np.pi / self.full_turn)
+            turned = turned @ Rotation.from_rotvec(vectors).as_matrix()
         return offset, turned @ joint.basis.T
 
     def positions(self, values: np.ndarray) -> np.ndarray:
@@ -62,14 +65,3 @@ class Skeleton:
             step = (axes[joint.parent] @ offset[..., None])[..., 0] + axes[i] @ joint.bone
             places[i] = places[joint.parent] + step
         return np.stack([places[i] for i in range(len(self.joints))], axis=1)
-
-
-def rotation(axis: int, radians: np.ndarray) -> np.ndarray:
-    """Right-handed rotation matrices (..., 3, 3) about axis 0, 1 or 2."""
-    first, second = (axis + 1) % 3, (axis + 2) % 3
-    matrices = np.zeros((*np.shape(radians), 3, 3))
-    matrices[..., axis, axis] = 1
-    matrices[..., first, first] = matrices[..., second, second] = np.cos(radians)
-    matrices[..., second, first] = np.sin(radians)
-    matrices[..., first, second] = -matrices[..., second, first]
-    return matrices

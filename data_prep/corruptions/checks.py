@@ -7,5 +7,5 @@ from etcic.errors import InputError
 
 def check_rate(rate: float) -> None:
     """Refuse anything but a share of the data that leaves some of it."""
-    if not (isinstance(rate, Real) and 0 <= rate < 1):
-        raise InputError(f"rate={rate} is not in [0, 1): give the share to remove, such as 0.3.")
+    if isinstance(rate, bool) or not (isinstance(rate, Real) and 0 <= rate < 1):
+        raise InputError(f"rate={rate} is not in [0, 1); for 30% missing give rate=0.3")

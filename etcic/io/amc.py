@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from etcic.errors import InputError
 from etcic.io.guards import check_size, parsing
@@ -12,7 +13,7 @@ from etcic.io.options import ReadOptions
 from etcic.io.table import Table
 from etcic.io.text import read_text
 from etcic.recording import distinct
-from etcic.skeleton import Joint, Skeleton, rotation
+from etcic.skeleton import Joint, Skeleton
 
 _FRAME_START = re.compile(r"^[ \t]*(\d+)[ \t]*$", re.M)
 _ROOT_CHANNELS = ["tx", "ty", "tz", "rx", "ry", "rz"]
@@ -129,13 +130,9 @@ def _parse_asf(text: str) -> tuple[list[Joint], Channels]:
     for parent in joints:  # grows as children are found
         for name in children.get(parent.name, []):
             fields = bones.pop(name)
-            basis = np.eye(3)
-            for letter in fields["axis"][3].lower():
-                angle = np.array(fields["axis"]["xyz".index(letter)], float)
-                basis = (
-                    rotation("xyz".index(letter), angle if in_radians else np.radians(angle))
-                    @ basis
-                )
+            order = fields["axis"][3].lower()
+            angles = [float(fields["axis"]["xyz".index(letter)]) for letter in order]
+            basis = Rotation.from_euler(order, angles, degrees=not in_radians).as_matrix()
             bone = np.array(fields["direction"], float).reshape(3) * float(fields["length"][0])
             index[name] = len(joints)
             joints.append(Joint(name, index[parent.name], bone=bone, basis=basis))

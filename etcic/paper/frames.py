@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-# Work proceeds in chunks of about this many numbers, which stay in the processor's cache.
-CHUNK_SIZE = 2**16
+# Work proceeds in blocks of about this many numbers, which stay in the processor's cache.
+BLOCK_SIZE = 2**16
 # Keeps the matrix products efficient when frames are wide.
-MIN_CHUNK_FRAMES = 256
+MIN_BLOCK_FRAMES = 256
 # Residuals are differences of squares, which lose their digits this many spreads from zero.
 FAR_FROM_ZERO = 1e3
 
@@ -23,9 +23,9 @@ class Frames(NamedTuple):
     origin: np.ndarray  # (features,)
 
 
-def chunks(n_frames: int, width: int) -> Iterator[slice]:
+def cache_blocks(n_frames: int, width: int) -> Iterator[slice]:
     """Slices that cover `n_frames` rows of `width` numbers each."""
-    size = max(CHUNK_SIZE // width, MIN_CHUNK_FRAMES)
+    size = max(BLOCK_SIZE // width, MIN_BLOCK_FRAMES)
     return (slice(start, start + size) for start in range(0, n_frames, size))
 
 
@@ -33,7 +33,7 @@ def split_frames(X: np.ndarray) -> Frames:
     """Prepare a (frames, features) array in which NaN is missing. `X` is not changed."""
     origin = _origin(X)
     values, observed = np.empty(X.shape), np.empty(X.shape, bool)
-    for rows in chunks(*X.shape):
+    for rows in cache_blocks(*X.shape):
         observed[rows] = ~np.isnan(X[rows])
         values[rows] = np.where(observed[rows], X[rows] - origin, 0)
     counts = np.maximum(np.count_nonzero(observed, axis=1), 1)

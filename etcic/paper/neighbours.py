@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from etcic.paper.frames import Frames, chunks
+from etcic.paper.frames import Frames, cache_blocks
 
 
 def squared_steps(frames: Frames) -> np.ndarray:
@@ -13,7 +13,7 @@ def squared_steps(frames: Frames) -> np.ndarray:
     """
     values, observed = frames.values, frames.observed
     steps = np.empty(len(values) - 1)
-    for rows in chunks(len(steps), values.shape[1]):
+    for rows in cache_blocks(len(steps), values.shape[1]):
         shared = observed[1:][rows] & observed[:-1][rows]
         change = (values[1:][rows] - values[:-1][rows]) * shared
         steps[rows] = (change * change).sum(axis=1) / np.maximum(shared.sum(axis=1), 1)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import qr
 
-from etcic.paper.frames import Frames, chunks
+from etcic.paper.frames import Frames, cache_blocks
 from etcic.paper.subspaces import Subspace
 
 # The paper inverts U' Phi U, which is singular for a frame with too few observed features. With
@@ -46,7 +46,7 @@ def masked_residuals(frames: Frames, subspaces: dict[int, Subspace], out: np.nda
 def _quadratic_forms(
     frames: Frames, axes: np.ndarray, offsets: np.ndarray, by_normals: bool
 ) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
-    """Yield chunks of frames with their y'y and y'V G^-1 V'y, each (clusters, chunk).
+    """Yield blocks of frames with their y'y and y'V G^-1 V'y, each (clusters, block).
 
     Here y = Phi (x - o), V holds a cluster's `axes` (dim, clusters, features), and G is
     V' Phi V or, `by_normals`, I - V' Phi V, plus the ridge. Every term is linear in either the
@@ -58,7 +58,7 @@ def _quadratic_forms(
     linear = np.concatenate([axes, offsets[None]])
     on_values = linear.reshape(-1, n_features)
     on_mask = np.concatenate([linear * offsets, pairs]).reshape(-1, n_features)
-    for rows in chunks(len(frames.values), max(n_features, len(on_mask)) // 2 + 1):
+    for rows in cache_blocks(len(frames.values), max(n_features, len(on_mask)) // 2 + 1):
         values = frames.values[rows]
         shape = (-1, n_clusters, len(values))
         by_values = (on_values @ values.T).reshape(shape)

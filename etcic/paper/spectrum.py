@@ -5,7 +5,7 @@ from scipy.linalg.blas import dsymv
 from scipy.linalg.lapack import dpotrf
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
-# Lanczos iteration beats a full decomposition from about this many features per eigenvector.
+# ARPACK beats `eigh`, even on a subset, from about this many features per eigenvector.
 LANCZOS_FEATURES = 20
 LANCZOS_TOLERANCE = 1e-8
 # The largest gap is nearly always among this many leading eigenvalues.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.blas import dsyrk
 
-from etcic.paper.frames import Frames, chunks
+from etcic.paper.frames import Frames, cache_blocks
 from etcic.paper.spectrum import leading_directions
 
 # The paper does not give the dimension of its random subspaces.
@@ -35,7 +35,7 @@ def random_subspace(n_features: int, rng: np.random.Generator) -> Subspace:
 def fit_subspace(frames: Frames, weights: np.ndarray, dim: int | str) -> Subspace:
     """Solve problem (5) for the (frames,) `weights`; `dim` is a number or "eigengap"."""
     support = np.flatnonzero(weights)
-    parts = [support[rows] for rows in chunks(len(support), frames.values.shape[1])]
+    parts = [support[rows] for rows in cache_blocks(len(support), frames.values.shape[1])]
     mean = _weighted_mean(frames, weights, parts)
     return through(mean, leading_directions(_scatter(frames, weights, parts, mean), dim))
 

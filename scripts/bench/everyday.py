@@ -9,7 +9,8 @@ from omegaconf import OmegaConf
 
 import etcic
 from data_prep.sequence import Sequence
-from scripts.bench.measure import ROOT, Options, Row, growth, timed
+from experiments import catalogue
+from scripts.bench.measure import Options, Row, growth, timed
 from scripts.bench.workloads import N_STATES, cycles
 
 FRAMES, FEATURES, BLOCKS = 1200, 324, 10
@@ -68,13 +69,13 @@ def corruptions(options: Options) -> Iterator[Row]:
             for n in (frames // 2, 5 * frames)
         ],
     }
-    for path in sorted((ROOT / "configs" / "missing").glob("*.yaml")):
-        config = OmegaConf.merge(OmegaConf.load(path), {"rate": 0.3, "joints": 3})
+    for name in catalogue.options("missing"):
+        config = OmegaConf.merge(catalogue.read_config("missing", name), {"rate": 0.3, "joints": 3})
         corrupt = instantiate(config.corruption)
         for size, sequences in sizes.items():
-            if sequences[0].pixels is None or path.stem in ("mar", "mnar"):
+            if sequences[0].pixels is None or name in ("mar", "mnar"):
                 seconds = [timed(corrupt, each, rng, repeats=REPEATS)[0] for each in sequences]
-                yield growth(f"missing={path.stem}: {size}, then 10x the frames", *seconds)
+                yield growth(f"missing={name}: {size}, then 10x the frames", *seconds)
 
 
 def _sequence(n_frames: int, pixels: np.ndarray | None) -> Sequence:

@@ -13,14 +13,14 @@ from data_prep.sequence import Sequence
 from etcic.errors import InputError
 from etcic.labels import segments
 from etcic.video import hog_features
+from experiments.catalogue import read_config
 
-CONFIGS = datasets.CONFIGS.with_name("missing")
 LEAVE_GAPS = ["mar", "mnar", "occlusion", "gaps"]
 WITH_RATE = [*LEAVE_GAPS, "frame_mar", "frame_mnar"]
 
 
 def corrupt(name, sequence, seed=0, **settings):
-    config = OmegaConf.merge(OmegaConf.load(CONFIGS / f"{name}.yaml"), settings)
+    config = OmegaConf.merge(read_config("missing", name), settings)
     assert config.name == name and config.label and config.version >= 1
     return instantiate(config.corruption)(sequence, default_rng(seed))
 

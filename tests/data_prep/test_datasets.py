@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from omegaconf import OmegaConf
 
 from data_prep import datasets, sources
 from data_prep.loaders import mocap, recut
@@ -12,6 +11,7 @@ from data_prep.sequence import Dataset, Sequence
 from etcic.errors import InputError
 from etcic.labels import segments
 from etcic.video import hog_features
+from experiments.catalogue import ROOT, read_config
 
 # Sequences, then the frames, features and actions of the first.
 COUNTS = {
@@ -29,8 +29,8 @@ COUNTS = {
 @pytest.mark.parametrize("name", sorted(set(datasets.names()) - {"folder"}))
 def test_a_data_set_is_listed_without_touching_its_files(name, monkeypatch):
     monkeypatch.setattr(sources, "fetch", lambda file: pytest.fail(f"fetched {file}"))
-    config = OmegaConf.load(datasets.CONFIGS / f"{name}.yaml")
-    assert config.name == name and config.label and config.version >= 1
+    config = read_config("dataset", name)
+    assert config["name"] == name and config["label"] and config["version"] >= 1
     dataset = datasets.load(name)
     assert len(set(dataset.names)) == len(dataset) > 0
 
@@ -52,8 +52,7 @@ def test_listing_imports_no_heavy_library():
         "[datasets.load(name) for name in datasets.names() if name != 'folder'];"
         "print(*{'av', 'cv2', 'pooch', 'scipy.io', 'sklearn'} & set(sys.modules))"
     )
-    root = datasets.CONFIGS.parents[1]
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=root).split() == []
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).split() == []
 
 
 def test_the_demo_is_repeatable_video_with_uneven_actions():
