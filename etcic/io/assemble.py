@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_string_dtype
 
 from etcic.errors import InputError, listing
 from etcic.io.guards import check_size
@@ -133,7 +134,9 @@ def _set_aside(recording: Recording, table: Table, roles: Roles, timeline: Timel
     for name in names:
         recording.set_aside[name] = timeline.spread(_plain(table.data[name]))
     exact = [name for name in names if roles[name] is not Role.CONFIDENCE]
-    cells = table.spell(exact) if table.spell else pd.DataFrame()
+    # Text without gaps is already as it was spelt, which spares parsing the file again.
+    parsed = [n for n in exact if table.data[n].hasnans or not is_string_dtype(table.data[n])]
+    cells = table.spell(parsed) if table.spell else pd.DataFrame()
     for name in exact:
         column = cells[name].loc[table.data.index] if name in cells else table.data[name]
         if column.dtype.kind != "f":

@@ -13,7 +13,7 @@ from etcic.io.text import NUMBER, Row, Sheet
 from etcic.recording import point_columns
 
 _END_HEADER = re.compile(r"^[ \t]*endheader\W*?$", re.I | re.M)
-_EMPATICA_RATES = (1, 4, 32, 64)
+_EMPATICA_RATES = {1, 4, 32, 64}
 
 
 def is_opensim(sheet: Sheet) -> bool:
@@ -105,13 +105,15 @@ def _is_damaged_empatica(head: list[Row]) -> bool:
         is_padded = all(re.fullmatch(r"\d+[.,]000000", cell) for cell in row)
         if is_padded and _is_rate(row) and not any(re.search(r"[.,]\d{3}", x) for x in below):
             return True
+    if not (_is_rate(rows[1]) or any(re.fullmatch(r"1\d{9}(?:[.,]0+)?", x) for x in rows[0])):
+        return False
     first, _, *samples = (max(map(_whole_digits, row)) for row in rows)
-    is_start = any(re.fullmatch(r"1\d{9}(?:[.,]0+)?", cell) for cell in rows[0])
-    return first >= max(samples) + 4 and (is_start or _is_rate(rows[1]))
+    return first >= max(samples) + 4
 
 
 def _is_rate(cells: list[str]) -> bool:
-    return any(set(map(_number, cells)) == {rate} for rate in _EMPATICA_RATES)
+    values = set(map(_number, cells))
+    return len(values) == 1 and values <= _EMPATICA_RATES
 
 
 def _whole_digits(cell: str) -> int:

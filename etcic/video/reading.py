@@ -116,8 +116,8 @@ def grab_frames(path: str | Path, indices: Iterable[int]) -> list[np.ndarray]:
     order = [int(index) for index in indices]
     wanted = set(order)
     with open_video(path) as video:
-        images = islice(video.images("rgb24"), max([-1, *order]) + 1)
-        found = {index: image for index, image in enumerate(images) if index in wanted}
+        images = islice(video.lazy_images("rgb24"), max([-1, *order]) + 1)
+        found = {index: image() for index, image in enumerate(images) if index in wanted}
     if absent := wanted - found.keys():
         raise InputError(f"{path} has no frame {min(absent)}: ask for frames that it holds.")
     return [found[index] for index in order]
