@@ -1,4 +1,4 @@
-"""Tables of how well ETCICPlus's confidence is calibrated, and of how well it fills gaps."""
+"""A table of how well ETCICPlus's confidence is calibrated."""
 
 import argparse
 import sys
@@ -12,7 +12,6 @@ if not __package__:  # started by its path, which does not make the folders besi
     sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from etcic import ETCICPlus
-from etcic.gaps import interpolate
 from etcic.metrics import match_labels
 from experiments.catalogue import read_config
 from experiments.command import exit_on_bad_input
@@ -25,8 +24,6 @@ COMMAND = "Command: python experiments/diagnostics.py"
 BINS = [0, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 1]
 DATASETS = ["keck", "weiz", "mad", "ut", "mocap", "seamless_weiz", "seamless_ut", "repeats"]
 GAPS = [("mar", 0.1), ("occlusion", 0.5)]
-RATES = [0.1, 0.3, 0.5]
-TRIALS = 3
 
 
 def sequences(
@@ -65,37 +62,6 @@ def calibration(datasets: list[str]) -> tuple[Table, float]:
     return Table("By confidence, %", columns, rows), float(shares @ np.abs(stated - actual) / 100)
 
 
-def imputation_errors(rate: float, trial: int) -> np.ndarray:
-    """(sequences, 2): squared errors of `impute` and of interpolation on occluded Mocap."""
-    errors = []
-    pairs = zip(
-        sequences("mocap", "occlusion", rate, trial), sequences("mocap", "none", 0), strict=True
-    )
-    for (values, _), (complete, _) in pairs:
-        guesses = ETCICPlus().fit(values).impute(values), interpolate(values)
-        errors.append([np.nansum(np.square(guess - complete)) for guess in guesses])
-    return np.array(errors)
-
-
-def imputation() -> list[Table]:
-    """The error of `impute` as a share of interpolation's, by sequence and pooled; its spread."""
-    rows = []
-    for rate in RATES:
-        errors = np.array([imputation_errors(rate, trial) for trial in range(TRIALS)])
-        errors = np.concatenate([errors, errors.sum(axis=1, keepdims=True)], axis=1)
-        shares = 100 * errors[..., 0] / errors[..., 1]
-        cells = [Summary(each.mean(), decimals=0, by_trial=tuple(each)) for each in shares.T]
-        rows.append((f"impute, {rate:.0%} occluded", cells))
-    names = Condition.resolve(
-        read_config("dataset", "mocap"), read_config("missing", "none")
-    ).sequences
-    spreads = [(name, [Summary(x.spread, decimals=0) for x in cells]) for name, cells in rows]
-    return [
-        Table("Squared error, % of linear interpolation's", [*names, "Pooled"], rows),
-        Table("Its standard deviation over trials", [*names, "Pooled"], spreads),
-    ]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path("results"))
@@ -109,8 +75,6 @@ def main() -> None:
         COMMAND,
     ]
     print(write_tables(folder / "calibration", "Calibration of ETCICPlus", [table], notes))
-    notes = [f"The number of states is chosen. Means over {TRIALS} trials.", COMMAND]
-    print(write_tables(folder / "imputation", "Filling occluded Mocap", imputation(), notes))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,16 @@ import etcic
 
 ROOT = Path(etcic.__file__).parent
 # Each folder imports only from those after it, and from the modules beside them.
-ORDER = [{"cli"}, {"workflow"}, {"report"}, {"plus"}, {"features"}, {"io", "video"}, {"paper"}]
+ORDER = [
+    {"cli"},
+    {"workflow"},
+    {"report"},
+    {"plus"},
+    {"filling"},
+    {"features"},
+    {"io", "video"},
+    {"paper"},
+]
 RANKS = {folder: rank for rank, folders in enumerate(ORDER) for folder in folders}
 MODULES = [
     path for path in sorted(ROOT.rglob("*.py")) if "research" not in path.parts[len(ROOT.parts) :]

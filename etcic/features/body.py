@@ -112,12 +112,6 @@ class Body:
         features[~placement.is_known | is_unseen.all(axis=1)] = np.nan
         return features
 
-    def restore(self, features: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """World coordinates (frames, points x axes) for completed `features` of `values`."""
-        placement = self.locate(self.points(values))
-        local = features[:, : np.size(self.columns)].reshape(len(values), *np.shape(self.columns))
-        return _to_world(local, placement).reshape(len(values), -1)
-
     def locate(self, points: np.ndarray) -> Placement:
         """The body's place in each frame, interpolated where too little of it is seen."""
         rough = self._match(points)

@@ -1,4 +1,4 @@
-"""Choosing, applying, undoing and saving a normalisation of pose."""
+"""Choosing, applying and saving a normalisation of pose."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -15,7 +15,6 @@ from etcic.features.measures import measure, measure_names
 from etcic.features.quaternions import Quaternion, find_quaternions
 from etcic.features.rotations import BallJoint, Root
 from etcic.features.stillness import are_sensors_still, is_body_still
-from etcic.gaps import interpolate
 from etcic.recording import USUAL_FPS, Recording, distinct
 from etcic.stuck import without_stuck
 
@@ -127,7 +126,7 @@ class Normaliser:
         """
         if not self._parts():
             return values
-        values = self._conformed(without_stuck(values))[0]
+        values = self._conformed(without_stuck(values))
         blocks = []
         for part in self._parts():
             blocks.append(part.features(values))
@@ -135,24 +134,6 @@ class Normaliser:
                 blocks[-1][:, -part.n_rates :] *= pace
         measures = measure(self.bodies, values, fps or USUAL_FPS).values() if self.build else []
         return np.column_stack([*blocks, values[:, self._untouched()], *measures])
-
-    def fill(self, values: np.ndarray, completed: np.ndarray) -> np.ndarray:
-        """`values` with their gaps filled from `completed`, which is `features` without gaps.
-
-        What the features do not describe is interpolated. A column never observed stays empty.
-        """
-        conformed, sources, factors = self._conformed(values)
-        guess = np.full_like(values, np.nan)
-        start = 0
-        for part in self._parts():
-            end = start + len(part.feature_names)
-            if isinstance(part, Body | Angle | Quaternion):
-                guess[:, np.ravel(part.columns)] = part.restore(completed[:, start:end], conformed)
-            start = end
-        untouched = self._untouched()
-        guess[:, untouched] = completed[:, start : start + len(untouched)]
-        guess = (guess / factors)[:, np.argsort(sources)]
-        return interpolate(np.where(np.isnan(values), guess, values))
 
     def is_motionless(self, arrays: list[np.ndarray], fps: float | None) -> bool:
         """Whether nothing moves in any of them, nor differs between them, as far as units tell."""
@@ -166,19 +147,19 @@ class Normaliser:
             or len(self._parts()) > len(self.bodies)
         ):
             return False
-        values = self._conformed(arrays[0])[0]
+        values = self._conformed(arrays[0])
         return all(is_body_still(body.points(values), body.size, span) for body in self.bodies)
 
-    def _conformed(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """`values` at the fitted size and upright; each column's source, and its factor."""
-        sources, factors = np.arange(values.shape[1]), np.ones(values.shape[1])
+    def _conformed(self, values: np.ndarray) -> np.ndarray:
+        """`values` at the fitted size and upright."""
         if self.build is None:
-            return values, sources, factors
+            return values
+        sources, factors = np.arange(values.shape[1]), np.ones(values.shape[1])
         factor, roll = self.build.compare(gather(values, self.build.columns))
         for body in self.bodies:
             sources[body.columns] = np.roll(body.columns, roll, axis=1)
             factors[body.columns] = factor
-        return values[:, sources] * factors, sources, factors
+        return values[:, sources] * factors
 
     def _measure_names(self) -> dict[str, list[str]]:
         return measure_names(self.bodies) if self.build else {}

@@ -32,7 +32,7 @@ class Quaternion:
         spin = axes.mT @ rate(axes)
         return np.c_[axes[:, 2], (spin - spin.mT)[:, [2, 0, 1], [1, 2, 0]] / 2]
 
-    def restore(self, features: np.ndarray, values: np.ndarray) -> np.ndarray:
+    def interpolated(self, values: np.ndarray) -> np.ndarray:
         """Unit quaternions (frames, 4) that cross each gap by the short way."""
         parts = values[:, self.columns]
         whole = np.flatnonzero(np.isfinite(parts).all(axis=1))

@@ -12,11 +12,11 @@ from tqdm import tqdm
 
 from etcic.base import FrameClusterer
 from etcic.errors import InputError
+from etcic.filling import fill
 from etcic.labels import segments
 from etcic.plus.events import with_events
 from etcic.plus.fitting import Study
 from etcic.plus.frames import SIGNAL, Frames, fit_footing
-from etcic.plus.imputation import impute
 from etcic.plus.recordings import (
     check_known,
     check_recordings,
@@ -168,17 +168,16 @@ class ETCICPlus(FrameClusterer):
     def impute(self, X: Any) -> Any:
         """A copy of `X` with its gaps filled. A column that was never observed stays NaN."""
         filled = []
-        given = X if is_batch(X) else [X]
-        with one_blas_thread():
-            for values, original in zip(self._checked(X), given, strict=True):
-                centre, scale = own_scale(values) if self.scaling == "per_recording" else (0, 1)
-                labels = self.predict(values)
-                guess = impute((values - centre) / scale, labels, self.model_.footing)
-                whole = np.where(np.isnan(values), guess * scale + centre, values)
-                filled.append(
-                    like(original, in_order(whole, self._names(), column_names(original)))
-                )
-        return filled if is_batch(X) else filled[0]
+        for values, original in zip(self._checked(X), X if is_batch(X) else [X], strict=True):
+            whole, footing = fill(values), self.model_.footing
+            # Only the model can tell of a column that this recording lacks.
+            if self.scaling == "shared" and (absent := np.isnan(whole[0])).any():
+                columns = footing.columns
+                usual = np.tile(columns.medians, (len(whole), 1))
+                usual[:, columns.kept] += footing.frames(whole, Settings()).values * columns.scales
+                whole[:, absent] = usual[:, absent]
+            filled.append(like(original, in_order(whole, self._names(), column_names(original))))
+        return _shaped_like(X, filled)
 
     def save(self, path: str | Path, metadata: dict[str, Any] | None = None) -> None:
         """Write the model to `path`; the JSON-able `metadata` comes back as `metadata_`."""

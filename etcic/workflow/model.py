@@ -13,7 +13,7 @@ import pandas as pd
 import etcic
 from etcic.errors import InputError, listing
 from etcic.features import Normaliser
-from etcic.gaps import interpolate
+from etcic.filling.recordings import fill_recording
 from etcic.io.guards import parsing
 from etcic.recording import Recording
 from etcic.result import Result
@@ -202,12 +202,7 @@ class Model:
 
     def fill(self, result: Result) -> np.ndarray:
         """The recording's own values, with the gaps filled."""
-        recording, columns = result.recording, self.normaliser.columns
-        values = in_order(recording, columns).copy()
-        for stretch, table in self._seen(replace(recording, fps=self.fps), result.features):
-            completed = np.asarray(self.estimator.impute(table), dtype=float)
-            values[stretch] = self.normaliser.fill(values[stretch], completed)
-        return in_order(Recording(interpolate(values), columns), recording.columns)
+        return fill_recording(result.recording)
 
     def portray(self, result: Result, panels: "dict[int, Axes]") -> None:
         """Draw what each state looks like, in its panel."""

@@ -8,7 +8,6 @@ from scipy.spatial.transform import Rotation
 from docs.images.walker import walker
 from etcic import ETCICPlus, Recording, read
 from etcic.features import Normaliser
-from etcic.gaps import interpolate
 from etcic.metrics import accuracy
 from etcic.recording import point_columns
 from tests.io import samples
@@ -115,16 +114,6 @@ def test_sensor_axes_are_not_points(names):
     assert_array_equal(normaliser.features(values), values)
 
 
-def test_filling_gives_world_coordinates_and_keeps_what_was_seen():
-    truth, gappy = markers().values, markers(0.2, unseen=np.full((1320, 3), np.nan))
-    normaliser = Normaliser.fit([gappy])
-    filled = normaliser.fill(gappy.values, interpolate(normaliser.features(gappy.values)))
-    seen = np.isfinite(gappy.values)
-    assert_array_equal(filled[seen], gappy.values[seen])
-    assert np.isnan(filled[:, 42:]).all()
-    assert abs(filled[:, :42] - truth)[~seen[:, :42]].mean() < 0.04
-
-
 @pytest.mark.parametrize("turn", [360, 2 * np.pi])
 @pytest.mark.parametrize("spins", [False, True])
 def test_one_angle_has_one_value(turn, spins):
@@ -136,8 +125,6 @@ def test_one_angle_has_one_value(turn, spins):
     assert abs(np.diff(features, axis=0)).max() < turn / 50
     assert_allclose(features[:100], features[300:], atol=1e-9)
     assert_allclose(normaliser.features(wrapped[30:]), features[30:])  # another file's start
-    gappy = np.where(frames[:, None] % 3 == 1, np.nan, wrapped)
-    assert_allclose(normaliser.fill(gappy, features), wrapped, atol=1e-9)
 
 
 def test_a_skeleton_turned_and_moved_has_the_same_smooth_features(tmp_path):

@@ -110,6 +110,11 @@ def test_impute_does_not_spread_a_spike_into_a_gap():
     assert np.abs(ETCICPlus().fit(values).impute(values)[51:53, 0]).max() < 10
 
 
+def test_impute_takes_a_column_that_a_recording_lacks_from_the_model(model):
+    errors = model.impute(TABLE.assign(c=np.nan)).c - TABLE.c
+    assert np.square(errors).mean() < 0.5 * TABLE.c.var()
+
+
 def test_impute_keeps_the_callers_column_order(model):
     backwards = TABLE[TABLE.columns[::-1]]
     assert model.impute(backwards).equals(model.impute(TABLE)[backwards.columns])

@@ -5,7 +5,7 @@ import pytest
 
 from etcic import ETCICPlus
 from etcic.metrics import accuracy
-from experiments.diagnostics import calibration, imputation_errors, sequences
+from experiments.diagnostics import calibration, sequences
 
 pytestmark = pytest.mark.usefixtures("real_data")
 
@@ -68,8 +68,3 @@ def test_confidence_tells_right_frames_from_wrong():
     right = [cell.mean for cell in dict(table.rows)["Frames right"]]
     assert gap < 8
     assert right[-1] > right[0] + 20
-
-
-def test_impute_beats_interpolation_on_occluded_joints():
-    ours, linear = imputation_errors(0.3, trial=0).sum(axis=0)
-    assert ours < 0.7 * linear
