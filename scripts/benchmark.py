@@ -27,6 +27,7 @@ CASES = {
     "scaling_etcic": "scaling:etcic",
     "scaling_plus": "scaling:plus",
     "readers": "readers:readers",
+    "study": "study:study",
     "video": "commands:video",
     "startup": "commands:startup",
     "model": "everyday:model",

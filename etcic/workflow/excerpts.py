@@ -10,6 +10,7 @@ from etcic.recording import USUAL_FPS, Recording
 
 # A sample holds SAMPLE_VALUES. Of wide data it holds more, so as to have enough frames.
 SAMPLE_VALUES, _WIDE_FRAMES, _WIDE_VALUES = 6 * 10**6, 10**5, 50 * 10**6
+WHOLE_LOAD = 2  # samples; a study up to this size is fitted whole
 _BLOCK = 32  # frames; excerpts are made of whole blocks
 _FEWEST_FRAMES = 256  # of any recording, however many there are
 _SECONDS = 60  # of an excerpt, if the share allows: it should hold whole bouts

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from etcic.errors import InputError, listing
 from etcic.video import view_of
-from etcic.workflow.excerpts import excerpted, load_of
+from etcic.workflow.excerpts import WHOLE_LOAD, excerpted, load_of
 from etcic.workflow.failures import OnError, attempt, some_left
 from etcic.workflow.jobs import work_through
 from etcic.workflow.likeness import check_layout, choose_leader
@@ -57,14 +57,14 @@ def fit_study(
 def _sample(
     sources: list[Source], reader: Reader, options: FitOptions, jobs: int, on_error: OnError
 ) -> list[Item]:
-    """Every recording whole if they fit in a sample, and else an equal share of each source."""
+    """Every recording of a small study whole, and else an equal share of each source."""
     whole: list[list[Item]] = []
     cut: list[Item] = []
     load = Fraction(0)
     for items in work_through(reader.read, sources, jobs, on_error, "reading"):
         whole.append(items)
         load += sum(load_of(item.recording) for item in items)
-        while load > 1 and whole and len(sources) > 1:  # one source is in memory anyway
+        while load > WHOLE_LOAD and whole and len(sources) > 1:  # one source is in memory anyway
             items = whole.pop(0)
             cut += [_cut(item, len(sources) * len(items), options.rescale) for item in items]
     return some_left([*cut, *(item for items in whole for item in items)])

@@ -49,7 +49,8 @@ class Writer:
     about: dict[str, Any]
     n_recordings: int
     fill: bool
-    pictures: bool
+    page: bool
+    pngs: bool
 
     def write(
         self, result: Result, model: Model, facts: dict[str, Any], counts: dict[str, pd.DataFrame]
@@ -59,7 +60,7 @@ class Writer:
         rows = {key: _columns(table.drop(columns="recording")) for key, table in counts.items()}
         with files.claim(result.name) as (stem, name):
             result = replace(result, name=name)
-            seen = glimpse(result, model.normaliser, self.n_recordings) if self.pictures else None
+            seen = glimpse(result, model.normaliser, self.n_recordings) if self.page else None
             record = {"recording": name} | facts | self.about | rows
             paths = files.write(stem, self._writers(result, model), record)
         return Written(name, files.origin, paths, seen)
@@ -69,7 +70,7 @@ class Writer:
             "*.frames.csv": partial(write_csv, tables.frame_table(result)),
             "*.segments.csv": partial(write_csv, tables.segment_table(result)),
         }
-        if self.pictures:
+        if self.pngs:
             from etcic.report.overview import draw_result  # Matplotlib is slow to import
 
             writers["*.png"] = partial(draw_result, result, model.portray)
