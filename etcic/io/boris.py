@@ -50,7 +50,7 @@ def _pair(events: pd.DataFrame, status: pd.Series) -> dict[int, int]:
             running[key] = line
         elif status[line] == "STOP" and key in running:
             ends[running.pop(key)] = line
-        elif status[line] != "POINT":
+        elif status[line] in ("START", "STOP"):
             unpaired.append(running.get(key, line))
     if unpaired := [*unpaired, *running.values()]:
         raise InputError(

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -52,17 +53,19 @@ def read_labels(source: Any, options: ReadOptions, only_names: bool = False) -> 
             source = np.load(source, mmap_mode="r").ravel()
     if not isinstance(source, Path | pd.DataFrame):
         return LabelTable(pd.DataFrame({"name": as_names(source)}))
-    text = table_text(source, options).strip("\n")
+    if not (text := table_text(source, options).strip("\n")).strip():
+        raise InputError("is empty; check it")
     if (table := under_header(text, _is_header)) is None:
         return _without_header(text, only_names)
     if is_boris(list(table)):
-        return LabelTable(_with_numbers(boris_bouts(table, text)), may_overlap=True)
+        bouts = boris_bouts(table.assign(behavior=as_names(table["behavior"])), text)
+        return LabelTable(_with_numbers(bouts), may_overlap=True)
     table = table.rename(columns=_standard)
     table = table.loc[:, ~table.columns.duplicated()]
     rows = table.filter(["recording", "start_frame", "end_frame", "start_time", "end_time"])
     rows = rows.assign(name=as_names(table[_label_column(table, only_names)].map(unmarked)))
     if "recording" in rows:
-        rows["recording"] = rows["recording"].map(unmarked)
+        rows = _with_owners(rows)
     if _has_bouts(set(rows)):
         return LabelTable(_with_numbers(rows[rows["name"] != ""]))
     return LabelTable(rows.filter(["recording", "name"]))
@@ -74,12 +77,24 @@ def as_names(labels: Any) -> np.ndarray:
     if labels.ndim != 1:
         raise InputError("must have one dimension, with a name for each frame")
     codes, values = pd.factorize(labels)
-    texts = [
-        value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-        for value in values
-    ]
-    names = [re.sub(r"^(-?\d+)\.0$|^(?:nan|NaN)$", r"\1", " ".join(text.split())) for text in texts]
+    names = [_as_name(value) for value in values]
     return np.array([*names, ""])[codes]
+
+
+def _as_name(value: object) -> str:
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    text = re.sub(r"[\s\x00-\x1f\x7f]+", " ", normalize("NFC", text)).strip()
+    return re.sub(r"^(-?\d+)\.0$|^(?:nan|NaN)$", r"\1", text)
+
+
+def _with_owners(rows: pd.DataFrame) -> pd.DataFrame:
+    """A row that was added to one recording's table need not repeat its name."""
+    owners = rows["recording"].map(unmarked)
+    if len(named := set(owners) - {""}) == 1:
+        return rows.assign(recording=named.pop())
+    if named and (is_lost := (owners == "") & (rows["name"] != "")).any():
+        raise InputError(f"has no recording in line {is_lost.idxmax()}; add it")
+    return rows.assign(recording=owners)
 
 
 def _standard(name: str) -> str:

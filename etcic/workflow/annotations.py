@@ -27,6 +27,7 @@ class Annotation:
     title: str
     table: LabelTable | None = None
     is_addressed: bool = False  # its rows say which recording they are for
+    strangers: tuple[str, ...] = ()  # those that its rows name, and that are not in the run
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -52,6 +53,7 @@ def share_out(
 ) -> list[list[Annotation]]:
     """For each source, the annotations that may concern it. Each file is read once."""
     shares: list[list[Annotation]] = [[] for _ in names]
+    spellings: dict[str, str] = {}
     for position, entry in enumerate(entries):
         if entry is None:
             continue
@@ -61,6 +63,8 @@ def share_out(
             if not is_text or _is_file(entry):
                 source = Path(entry) if is_text else entry
                 whole.table = read_labels(source, ReadOptions(encoding=encoding), option == "known")
+                if option == "known" and "start_frame" in whole.table.rows:
+                    _respell(whole.table.rows, spellings)
             parts = _by_name(whole, names) or _by_position(whole, position, len(entries), names)
         for i, part in parts.items():
             shares[i].append(part)
@@ -96,6 +100,13 @@ def merged(found: dict[str, np.ndarray]) -> np.ndarray | None:
     return reduce(lambda some, more: np.where(more != "", more, some), found.values())
 
 
+def _respell(bouts: pd.DataFrame, spellings: dict[str, str]) -> None:
+    """Typed names that differ only in case are one, spelt as is most common where first met."""
+    for name in bouts["name"].value_counts().index:
+        spellings.setdefault(name.casefold(), name)
+    bouts["name"] = [spellings[name.casefold()] for name in bouts["name"]]
+
+
 def _is_file(entry: Any) -> bool:
     return isinstance(entry, str | PathLike) and Path(entry).is_file()
 
@@ -111,8 +122,10 @@ def _by_name(whole: Annotation, names: list[Name]) -> dict[int, Annotation]:
     if whole.table is None or "recording" not in whole.table.rows:
         return {}
     tables = [_rows_for(whole.table, name.may_be_meant_by) for name in names]
+    owners = whole.table.rows["recording"]
+    strangers = set(owners).difference([""], *(table.rows["recording"] for table in tables))
     return {
-        i: replace(whole, table=table, is_addressed=True)
+        i: replace(whole, table=table, is_addressed=True, strangers=tuple(sorted(strangers)))
         for i, table in enumerate(tables)
         if len(table.rows)
     }

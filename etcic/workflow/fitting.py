@@ -45,6 +45,9 @@ def fit_study(
             raise InputError("has no frame rate, and `bout` is in seconds; give `fps`")
         model = Model.fit(recordings, options, [item.known for item in items])
     notes = list(model.notes)
+    lessons = {each.title: each for source in sources for each in source.lessons if each.strangers}
+    for title, lesson in lessons.items():
+        notes.append(f"Not used: the rows of {title} for {listing(lesson.strangers, 6)}")
     if any(item.is_excerpt for item in items):
         notes.insert(0, f"Sample: fitted on {n_frames:,} frames, with some from every recording")
     if model.n_states < (options.states or 0):

@@ -13,7 +13,7 @@ from etcic.workflow.failures import attempt
 from etcic.workflow.findings import Counts, Findings
 from etcic.workflow.groups import Groups
 from etcic.workflow.inputs import files_among
-from etcic.workflow.naming import Name, names_for, part_name
+from etcic.workflow.naming import Name, folded, names_for, part_name
 from etcic.workflow.outputs import check_writable, identities
 from etcic.workflow.writer import RECORD, Written
 
@@ -99,7 +99,7 @@ def _names(written: list[Written]) -> list[Name]:
         name = by_source[source := each.origin["source"]]
         # Which of two files of one name gained a number depends on which run was first.
         if name.is_meant_by(Path(source).stem):
-            name = replace(name, aliases=name.aliases | {each.name.casefold()})
+            name = replace(name, aliases=name.aliases | {folded(each.name)})
         part = part_name(each.origin["select"])
         names.append(replace(name, part=part if part in each.name else ""))
     return names

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from unicodedata import normalize
 
 
 @dataclass(frozen=True)
 class Name:
     """A recording's name: its source's `stem`, which no other source of the run has, and `part`.
 
-    `aliases` are all that the user's tables may call its source, in lower case.
+    `aliases` are all that the user's tables may call its source, `folded`.
     """
 
     stem: str
@@ -24,15 +25,20 @@ class Name:
 
     def is_meant_by(self, text: str) -> bool:
         """Whether `text` names this recording, or the whole of its source."""
-        text = text.casefold()
+        text = folded(text)
         return text in self.aliases or (
-            text.endswith(ending := f".{self.part}".casefold())
+            text.endswith(ending := folded(f".{self.part}"))
             and text.removesuffix(ending) in self.aliases
         )
 
     def may_be_meant_by(self, text: str) -> bool:
         """Whether `text` names this source, or any part of it."""
-        return any(f"{text.casefold()}.".startswith(f"{alias}.") for alias in self.aliases)
+        return any(f"{folded(text)}.".startswith(f"{alias}.") for alias in self.aliases)
+
+
+def folded(text: str) -> str:
+    """The same for any letter case, and for either way that Unicode has of writing an accent."""
+    return normalize("NFC", text).casefold()
 
 
 def names_for(paths: list[Path | None]) -> list[Name]:
@@ -41,14 +47,14 @@ def names_for(paths: list[Path | None]) -> list[Name]:
         [f"recording_{number}"] if path is None else spellings_of(path)
         for number, path in enumerate(paths, 1)
     ]
-    uses = Counter(text for own in spellings for text in {text.casefold() for text in own})
-    repeats = Counter(own[0].casefold() for own in spellings)
+    uses = Counter(text for own in spellings for text in {folded(text) for text in own})
+    repeats = Counter(folded(own[0]) for own in spellings)
     taken: set[str] = set()
     names = []
     for own in spellings:
-        stem = unused(own[repeats[own[0].casefold()] > 1], taken)
-        aliases = {text.casefold() for text in own if uses[text.casefold()] == 1}
-        names.append(Name(stem, frozenset({stem.casefold(), *aliases})))
+        stem = unused(own[repeats[folded(own[0])] > 1], taken)
+        aliases = {folded(text) for text in own if uses[folded(text)] == 1}
+        names.append(Name(stem, frozenset({folded(stem), *aliases})))
     return names
 
 
@@ -72,8 +78,8 @@ def numbered(base: str) -> Iterator[str]:
 
 def unused(base: str, taken: set[str]) -> str:
     """The first of `numbered(base)` that is not `taken`, in any letter case. It is added."""
-    name = next(name for name in numbered(base) if name.casefold() not in taken)
-    taken.add(name.casefold())
+    name = next(name for name in numbered(base) if folded(name) not in taken)
+    taken.add(folded(name))
     return name
 
 

@@ -53,6 +53,7 @@ def test_every_form_teaches_the_second_recording_alone(taught):
         [None, blanks],
         [None, LESSON.tolist()],
         [None, BOUTS],
+        pd.concat([BOUTS, BOUTS[:1].assign(name=" Rest")]).assign(recording=["b", "", "b"]),
         ["", "plain.csv"],
         "b.labels.xlsx",
         "addressed.csv",
