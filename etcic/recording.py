@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, time
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -57,6 +58,8 @@ class Recording:
     locators : dict of str to ndarray of shape (frames,)
         The "trial", "source_frame" and "source_time" by which the source knows each frame, where
         they differ from what the outputs say.
+    links : list of (str, str)
+        The pairs of points that the file's own skeleton joins, named without their animal.
     """
 
     values: np.ndarray
@@ -77,6 +80,7 @@ class Recording:
     numbers: np.ndarray | None = None
     start: datetime | time | None = None
     locators: dict[str, np.ndarray] = field(default_factory=dict)
+    links: list[tuple[str, str]] = field(default_factory=list)
 
     @property
     def source_rows(self) -> np.ndarray | slice:
@@ -129,3 +133,15 @@ def distinct(names: Iterable[str]) -> list[str]:
 def point_columns(points: Iterable[str], axes: Sequence[str] = "xyz") -> list[str]:
     """Column names for the coordinates of named points."""
     return [f"{point}_{axis}" for point in distinct(points) for axis in axes]
+
+
+def named_links(pairs: Any, points: list[str], first: int = 0) -> list[tuple[str, str]]:
+    """The names for a list of pairs of point numbers, which count from `first`.
+
+    Links are only drawn, so a list that does not fit the points gives none, and is no error.
+    """
+    names = dict(enumerate(distinct(points), first))
+    try:
+        return [(names[a], names[b]) for a, b in pairs]
+    except (KeyError, TypeError, ValueError):
+        return []

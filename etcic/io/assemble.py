@@ -47,6 +47,7 @@ def assemble(table: Table, options: ReadOptions) -> Recording:
             notes=table.notes + notes,
             units={name: table.units[name] for name in features if table.units.get(name)},
             start=table.start,
+            links=table.links,
         )
         timeline.describe(recording)
     _set_aside(recording, table, roles, timeline)

@@ -12,7 +12,7 @@ from etcic.io.guards import parsing
 from etcic.io.options import ReadOptions
 from etcic.io.pandas_store import read_frame
 from etcic.io.table import Table
-from etcic.recording import distinct, point_columns
+from etcic.recording import distinct, named_links, point_columns
 
 
 def read_hdf5(path: Path, options: ReadOptions) -> Table:
@@ -70,6 +70,7 @@ def datasets(file: h5py.File) -> dict[str, h5py.Dataset]:
 def _read_sleap(entries: dict[str, h5py.Dataset], options: ReadOptions) -> Table:
     tracks = _in_order(entries["tracks"], ["track", "xy", "node", "frame"])
     nodes = [name.decode().strip() for name in load(entries["node_names"])]
+    links = named_links(load(entries.get("edge_inds", np.array([]))).tolist(), nodes)
     names = [name.decode() for name in load(entries.get("track_names", np.array([])))]
     if len(names) != len(tracks):
         names = [f"track_{i}" for i in range(len(tracks))]
@@ -84,7 +85,8 @@ def _read_sleap(entries: dict[str, h5py.Dataset], options: ReadOptions) -> Table
         scores = _in_order(entries["point_scores"], ["track", "node", "frame"])
         points, axes = np.dstack([points, np.concatenate(scores[chosen]).T]), [*axes, "score"]
     columns = point_columns(nodes, axes)
-    return Table.typed(points.reshape(len(points), len(columns)), columns, "points", name=name)
+    flat = points.reshape(len(points), len(columns))
+    return Table.typed(flat, columns, "points", name=name, links=links)
 
 
 def _in_order(dataset: h5py.Dataset, axes: list[str]) -> np.ndarray:

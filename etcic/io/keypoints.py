@@ -13,7 +13,7 @@ from etcic.io.options import ReadOptions
 from etcic.io.people import follow_people
 from etcic.io.table import Table
 from etcic.io.text import read_text
-from etcic.recording import point_columns
+from etcic.recording import named_links, point_columns
 
 _FRAME_FILE = re.compile(r"(.*?)_?(\d{1,12})(?:_keypoints)?\.json", re.I)
 _ARMS = "nose neck right_shoulder right_elbow right_wrist left_shoulder left_elbow left_wrist "
@@ -70,11 +70,13 @@ def read_openpose(folder: Path, options: ReadOptions) -> Table:
 def read_keypoints(path: Path, options: ReadOptions) -> Table:
     """Read COCO keypoints: results, or the annotations of a data set."""
     with parsing("a list of COCO keypoints"):
-        content, names = _load(path, options), []
+        content, names, links = _load(path, options), [], []
         if isinstance(content, dict) and "people" in content:
             raise InputError("is one frame of OpenPose's output; name its folder")
         if isinstance(content, dict):
-            names = list(map(str, (content.get("categories") or [{}])[0].get("keypoints", [])))
+            category = (content.get("categories") or [{}])[0]
+            names = list(map(str, category.get("keypoints", [])))
+            links = named_links(category.get("skeleton"), names, first=1)
             content = content["annotations"]
         points = np.array(
             [np.reshape(np.array(each["keypoints"], float), (-1, 3)) for each in content]
@@ -90,7 +92,9 @@ def read_keypoints(path: Path, options: ReadOptions) -> Table:
     if points.ndim == 3 and len(names) != points.shape[1]:
         size = points.shape[1]
         names = _COCO_NAMES if size == len(_COCO_NAMES) else [f"point{i}" for i in range(size)]
-    return _table(points, names, rows, numbers, tracks, options, None)
+    table = _table(points, names, rows, numbers, tracks, options, None)
+    table.links = links
+    return table
 
 
 def _load(path: Path, options: ReadOptions) -> Any:

@@ -20,7 +20,7 @@ class Table:
     ----------
     data : DataFrame
         Numbers, text or dates, under distinct names.
-    kind, fps, skeleton, name, notes, units, start
+    kind, fps, skeleton, name, notes, units, start, links
         As in `Recording`, where the format states them.
     part : str or None
         The only array of a file, which names the recording unless an individual is chosen from it.
@@ -57,6 +57,7 @@ class Table:
     seconds: np.ndarray | None = None
     faults: dict[str, str] = field(default_factory=dict)
     spell: Callable[[list[str]], pd.DataFrame] | None = None
+    links: list[tuple[str, str]] = field(default_factory=list)
 
     @classmethod
     def typed(cls, values: np.ndarray, columns: Sequence[str], kind: str, **facts: Any) -> Self:

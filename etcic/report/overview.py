@@ -1,168 +1,150 @@
 """States, signals, gaps and confidence on one time axis, above a portrait of each state."""
 
-import warnings
+import zlib
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from PIL import Image, ImageDraw
 
 from etcic.labels import segments
 from etcic.recording import Recording
-from etcic.report.display import shorten, standardise
-from etcic.report.ribbon import draw_ribbon, state_colour
+from etcic.report.display import bin_means, bin_starts, shorten, telling_traces
+from etcic.report.palette import ink_on, state_rgb
+from etcic.report.sketch import INK, SOFT, draw_trace, text_width, write
+from etcic.report.tables import names_of, state_table, titles_of
 from etcic.result import Result
 
-_SIGNALS = 8
-_BINS = 1500  # about one per pixel, however long the recording
-_PORTRAITS_PER_ROW = 8
-_MOST_PORTRAITS = 24
+_WIDTH, _LEFT, _SPAN = 1200, 180, 1000  # pixels: the picture, and the time axis within it
+_SIGNALS, _SIGNAL_HEIGHT = 6, 34
+_TILE, _TILES_PER_ROW, _MOST_PORTRAITS = 136, 8, 24
 
 
 def draw_result(
-    result: Result, portray: Callable[[Result, dict[int, Axes]], None], path: Path
+    result: Result, portray: Callable[[Result, dict[int, Any]], None], path: Path
 ) -> None:
-    """Save the picture as PNG. `portray` draws each state in its panel."""
-    portrayed = _own_frames(result) if result.recording.kind == "video" else result
-    states, counts = np.unique(portrayed.labels, return_counts=True)
-    shown = np.sort(states[np.argsort(-counts, kind="stable")[:_MOST_PORTRAITS]])
-    n_rows = -(-len(shown) // _PORTRAITS_PER_ROW)
-    n_columns = max(-(-len(shown) // n_rows), 4)
-    # Names come from users: a $ in one is not mathematics, and a rare glyph is not a fault.
-    with rc_context({"text.parse_math": False, "font.size": 9}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        height = 6.2 + 2.1 * n_rows
-        figure = Figure(figsize=(12, height))
-        split = 1 - 6.2 / height
-        timeline = figure.add_gridspec(
-            4, 1, height_ratios=[1.3, 6, 2, 1.3], hspace=0.12,
-            left=0.16, right=0.98, top=1 - 0.45 / height, bottom=split + 0.6 / height,
-        )  # fmt: skip
-        gallery = figure.add_gridspec(
-            n_rows, n_columns, hspace=0.3, wspace=0.1,
-            left=0.05, right=0.98, top=split - 0.25 / height, bottom=0.3 / height,
-        )  # fmt: skip
-        _draw_timeline(result, list(timeline.subplots(sharex=True, squeeze=False)[:, 0]))
-        panels = {state: figure.add_subplot(gallery[i]) for i, state in enumerate(shown)}
-        portray(portrayed, panels)
-        figure.savefig(path, dpi=120)
-
-
-def _own_frames(result: Result) -> Result:
-    """Without the frames that the time line added, of which a video has no picture."""
-    recording, rows = result.recording, result.recording.source_rows
-    own = Recording(
-        recording.values[rows],
-        recording.columns,
-        recording.fps,
-        recording.kind,
-        source=recording.source,
-    )
-    per_frame = {name: getattr(result, name)[rows] for name in ("features", "labels", "confidence")}
-    return replace(result, recording=own, truth=None, **per_frame)
-
-
-def _draw_timeline(result: Result, panels: list[Axes]) -> None:
-    ribbon, signals, gaps, confidence = panels
+    """Save the picture as PNG. `portray` draws each state on its own small image."""
+    lanes = [*_label_lanes(result), _signal_lane(result), *_quality_lanes(result)]
+    gallery = _gallery(result, portray)
+    bottom = 40 + sum(lane.height + 6 for lane, _ in lanes)
+    image = Image.new("RGB", (_WIDTH, bottom + 44 + gallery.height), "white")
     n_frames, n_states = len(result.labels), len(np.unique(result.labels))
-    starts = np.unique(np.arange(_BINS) * n_frames // _BINS)
-    missing = np.isnan(result.recording.values)
-    ribbon.set_title(
+    title = (
         f"{shorten(result.name, 70)}: {n_states} state{'s' * (n_states > 1)}, "
-        f"{n_frames:,} frames, {missing.mean():.1%} missing",
-        loc="left",
+        f"{n_frames:,} frames, {np.isnan(result.recording.values).mean():.1%} missing"
     )
-    _draw_states(ribbon, result)
-    _draw_signals(signals, result, starts)
-
-    share = np.add.reduceat(missing, starts, dtype=np.int32).T / np.diff(starts, append=n_frames)
-    extent = (0, n_frames, missing.shape[1], 0)
-    gaps.imshow(share, cmap="Greys", vmin=0, vmax=1, aspect="auto", extent=extent)
-    gaps.set_yticks([missing.shape[1] / 2], ["missing values\n(a row per column)"])
-
-    lowest = np.minimum.reduceat(result.confidence, starts)
-    confidence.fill_between(np.r_[starts, n_frames], np.r_[lowest, 0], step="post", color="0.6")
-    confidence.set(ylim=(0, 1.05), yticks=[0, 0.5, 1], yticklabels=["0", "confidence", "1"])
-    confidence.set(xlim=(0, n_frames), xlabel="frame")
-    breaks = result.recording.breaks
-    for axes in panels:
-        axes.vlines(
-            breaks,
-            0,
-            1,
-            "crimson",
-            "dashed",
-            linewidth=1.2,
-            zorder=5,
-            transform=axes.get_xaxis_transform(),
-        )
-    if len(breaks):
-        ribbon.set_title("dashed: a pause or a new trial", loc="right", color="crimson", size=9)
-    if (numbers := result.recording.numbers) is not None:
-        places = np.linspace(0, n_frames, 9).astype(int)
-        confidence.set_xticks(places, list(map(str, numbers[places])))
-    if (seconds := result.recording.edges) is not None:
-        ticks = confidence.xaxis.get_major_locator().tick_values(0, seconds[-1])
-        ticks = [tick for tick in ticks if seconds[0] <= tick <= seconds[-1]]
-        places = np.interp(ticks, seconds, np.arange(n_frames + 1))
-        if len(breaks):  # round times would crowd into the pauses, which take no room
-            places = np.linspace(0, n_frames, 9).astype(int)
-            ticks = seconds[places].round(1)
-        confidence.set_xticks(places, [f"{tick:.10g}" for tick in ticks])
-        confidence.set_xlabel("seconds")
+    write(image, (_LEFT, 20), title, size=15)
+    top = 40
+    for lane, titles in lanes:
+        image.paste(lane, (_LEFT, top))
+        for i, title in enumerate(titles):
+            write(image, (_LEFT - 8, top + (i + 0.5) * lane.height / len(titles)), title, 1)
+        top += lane.height + 6
+    _draw_axis(image, result.recording, 40, bottom - 6)
+    image.paste(gallery, (0, bottom + 44))
+    image.save(path, "PNG", compress_level=1, compress_type=zlib.Z_RLE)
 
 
-def _draw_states(axes: Axes, result: Result) -> None:
-    rows = {"state": (result.labels, result.labels)}
-    if result.truth is not None:
-        from etcic.metrics import match_labels
-
-        codes = match_labels(result.labels, np.unique(result.truth, return_inverse=True)[1])
-        rows["your labels"] = (codes, result.truth)
-    for row, (codes, names) in enumerate(rows.values()):
-        draw_ribbon(axes, codes, row)
-        for start, end, _ in segments(codes):
-            if (name := str(names[start]).removesuffix(".0")) == "":
-                axes.broken_barh([(start, end - start)], (row - 0.4, 0.8), color="white")
-            elif end - start > len(codes) * (len(name) + 1) / 140:
-                axes.text((start + end) / 2, row, name, ha="center", va="center", size=8)
-    axes.set(yticks=range(len(rows)), yticklabels=list(rows), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_frame_on(False)
+Lane = tuple[Image.Image, list[str]]  # and the titles of its rows
 
 
-def _draw_signals(axes: Axes, result: Result, starts: np.ndarray) -> None:
-    """The features that best tell the states apart, each as its range in every bin."""
-    chosen = _telling_features(result)
-    for row, column in enumerate(chosen):
-        signal = standardise(result.features[:, [column]])[:, 0]
-        trace = row - np.clip(signal / 5, -0.6, 0.6)
-        ends = np.column_stack([np.fmin.reduceat(trace, starts), np.fmax.reduceat(trace, starts)])
-        axes.plot(np.repeat(starts + 0.5, 2), ends.ravel(), color="0.15", linewidth=0.6)
-    shade = state_colour(result.labels[starts])[None]
-    extent = (0, len(result.labels), len(chosen) - 0.3, -0.7)
-    axes.imshow(shade, alpha=0.22, aspect="auto", extent=extent, interpolation="nearest")
-    axes.set_yticks(range(len(chosen)), [shorten(result.feature_names[i]) for i in chosen])
+def _stretched(pixels: np.ndarray, height: int) -> Image.Image:
+    return Image.fromarray(pixels).resize((_SPAN, height), Image.Resampling.NEAREST)
 
 
-def _telling_features(result: Result) -> list[int]:
-    """Features whose mean or spread differs most between states, avoiding near copies."""
-    stride = -(-len(result.labels) // 5000)
-    scaled, labels = np.nan_to_num(standardise(result.features[::stride])), result.labels[::stride]
-    scaled = np.clip(scaled, -4, 4)
-    merit = 1e-6 * scaled.var(axis=0)
-    for state in np.unique(labels):
-        own = scaled[labels == state]
-        merit += len(own) * (own.mean(axis=0) ** 2 + (own.std(axis=0) - scaled.std(axis=0)) ** 2)
-    merit *= scaled.any(axis=0)
-    chosen = [int(merit.argmax())]
-    while len(chosen) < _SIGNALS:
-        likeness = np.minimum(abs(scaled[:, chosen[-1]] @ scaled) / len(scaled), 0.99)
-        merit *= 1 - likeness**2
-        merit[chosen[-1]] = 0
-        if merit.max() <= 0:
-            break
-        chosen.append(int(merit.argmax()))
-    return sorted(chosen)
+def _at_pixels(values: np.ndarray) -> np.ndarray:
+    return values[(2 * np.arange(_SPAN) + 1) * len(values) // (2 * _SPAN)]
+
+
+def _label_lanes(result: Result) -> list[Lane]:
+    states, names = _at_pixels(result.labels), names_of(result)
+    captions = [name or str(state) for state, name in enumerate(names)]
+    lanes = [(_ribbon(states, np.array(captions)[states]), ["state"])]
+    for title, labels in (("your labels", result.truth), ("taught", result.known)):
+        if labels is not None:
+            from etcic.metrics import match_labels
+
+            texts = _at_pixels(labels).astype(str)
+            own, codes = np.unique(texts, return_inverse=True)
+            codes = match_labels(states, codes)
+            if shared := set(own).intersection(names) - {""}:  # names say more than overlap does
+                codes += len(names)
+                for name in shared:
+                    codes[texts == name] = names.tolist().index(name)
+            lanes.append((_ribbon(codes, texts), [title]))
+    return lanes
+
+
+def _ribbon(codes: np.ndarray, texts: np.ndarray) -> Image.Image:
+    """From a colour's number and a text for each pixel. An empty text is left blank."""
+    ribbon = _stretched(np.where(texts[:, None] == "", 255, state_rgb(codes))[None], 28)
+    for start, end, code in segments(codes).tolist():
+        text = shorten(texts[start].removesuffix(".0")) if end - start > 10 else ""
+        if text and text_width(text) + 4 < end - start:
+            write(ribbon, ((start + end) / 2, 14), text, 0.5, ink_on(code))
+    return ribbon
+
+
+def _signal_lane(result: Result) -> Lane:
+    traces = telling_traces(result, _SIGNALS)
+    shades = 200 + 0.215 * state_rgb(_at_pixels(result.labels))
+    lane = _stretched(shades.astype(np.uint8)[None], _SIGNAL_HEIGHT * len(traces))
+    for row, trace in enumerate(traces.values()):
+        draw_trace(lane, 0, _SPAN, _SIGNAL_HEIGHT * (row + 0.5 - np.clip(trace / 6, -0.5, 0.5)))
+    return lane, [shorten(name, 22) for name in traces]
+
+
+def _quality_lanes(result: Result) -> list[Lane]:
+    """The share missing, with a row for each column; and the mean confidence."""
+    starts = bin_starts(len(result.labels), _SPAN)
+    missing = bin_means(np.isnan(result.recording.values), starts).T
+    missing = bin_means(missing, bin_starts(len(missing), 48))
+    is_below = np.linspace(1, 0, 36)[:, None] <= bin_means(result.confidence, starts)
+    return [
+        (_stretched((246 - 230 * missing).astype(np.uint8), 48), ["missing, by column"]),
+        (_stretched(np.where(is_below, 160, 246).astype(np.uint8), 36), ["confidence, 0 to 1"]),
+    ]
+
+
+def _draw_axis(image: Image.Image, recording: Recording, top: int, bottom: int) -> None:
+    pen, seconds, n_frames = ImageDraw.Draw(image), recording.edges, len(recording.values)
+    values = recording.frame_numbers if seconds is None else seconds
+    if len(recording.breaks):  # round values would crowd into the pauses, which take no room
+        frames = np.linspace(0, n_frames, 9).astype(int)
+        ticks = values[frames].round(1)
+    else:
+        least = max((values[-1] - values[0]) / 10, 1 if seconds is None else 1e-9)
+        steps = 10 ** np.floor(np.log10(least)) * np.array([1, 2, 5, 10])
+        step = steps[steps >= least][0]
+        ticks = step * np.arange(np.ceil(values[0] / step), values[-1] // step + 1)
+        frames = np.interp(ticks, values, np.arange(n_frames + 1))
+    for x, tick in zip(_LEFT + frames * _SPAN / n_frames, ticks, strict=True):
+        pen.line((x, bottom, x, bottom + 4), INK)
+        label = f"{tick:.10g}"
+        write(image, (min(x, _WIDTH - 2 - text_width(label) / 2), bottom + 14), label, 0.5)
+    write(image, (_LEFT - 28, bottom + 14), "frame" if seconds is None else "seconds", 1)
+    for x in np.unique(_LEFT + recording.breaks.astype(np.int64) * _SPAN // n_frames).tolist():
+        pen.point([(x, y) for y in range(top, bottom) if y % 8 < 5], INK)
+    if len(recording.breaks):
+        write(image, (_LEFT + _SPAN, bottom + 32), "dashed: a pause or a new trial", 1, SOFT)
+
+
+def _gallery(result: Result, portray: Callable[[Result, dict[int, Any]], None]) -> Image.Image:
+    shares, titles = state_table(result)["share"].to_numpy(), titles_of(names_of(result))
+    commonest = np.argsort(-shares, kind="stable")[:_MOST_PORTRAITS]
+    shown = np.sort(commonest[shares[commonest] > 0]).tolist()
+    n_rows = -(-len(shown) // _TILES_PER_ROW)
+    n_columns = max(-(-len(shown) // n_rows), 5)
+    step = (_WIDTH - 32) // n_columns
+    tiles = {state: Image.new("RGB", (step - 10, _TILE), "white") for state in shown}
+    portray(result, tiles)
+    gallery = Image.new("RGB", (_WIDTH, n_rows * (_TILE + 34)), "white")
+    for i, (state, tile) in enumerate(tiles.items()):
+        left, top = 22 + i % n_columns * step, 20 + i // n_columns * (_TILE + 34)
+        gallery.paste(tile, (left, top))
+        box = (left - 1, top - 1, left + tile.width, top + _TILE)
+        ImageDraw.Draw(gallery).rectangle(box, None, tuple(state_rgb(state).tolist()), 3)
+        caption = f"{shorten(titles[state], step // 7 - 6)}: {shares[state]:.0%}"
+        write(gallery, (left + tile.width / 2, top - 11), caption, 0.5)
+    return gallery

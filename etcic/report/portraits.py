@@ -1,113 +1,87 @@
-"""What each state looks like: a typical pose, a video frame, or its features' levels."""
+"""What each state looks like: a typical moment's poses, picture or traces."""
+
+from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
-from scipy.sparse.csgraph import minimum_spanning_tree
+from PIL import Image, ImageDraw
 
 from etcic.features import Normaliser
-from etcic.features.anatomy import distances, guess_up, sample_frames
-from etcic.features.body import Body
-from etcic.features.rotations import Root
-from etcic.gaps import quantiles
-from etcic.report.display import standardise
-from etcic.report.ribbon import state_colour
+from etcic.features.anatomy import sample_frames
+from etcic.report.camera import Camera, facing_turns
+from etcic.report.display import playing_rate, telling_traces
+from etcic.report.palette import state_rgb
+from etcic.report.rig import find_rig
+from etcic.report.sketch import INK, draw_trace
+from etcic.report.stills import is_film, stills
+from etcic.report.typical import example_length, typical_moments
 from etcic.result import Result
 
-_GHOSTS = 8  # other poses of the state, drawn faintly to show its range
-_VIEW = np.radians(50)  # between front and side, so that movement either way shows
+_GHOSTS = 9  # poses of the moment, drawn faintly to show its range
+_ROUND, _ABOVE = np.radians([-35, 16])  # between front and side, so that movement either way shows
+_FINENESS = 2  # Pillow's lines are jagged, so they are drawn larger and then reduced
+_TRACES = 6
 
-Links = list[tuple[int, int]]
 
-
-def draw_portraits(result: Result, normaliser: Normaliser, panels: dict[int, Axes]) -> None:
-    """Draw each state in its panel."""
-    members = [sample_frames(np.flatnonzero(result.labels == state)) for state in panels]
-    scaled = standardise(result.features[np.concatenate(members)])
-    parts = np.split(scaled, np.cumsum([len(frames) for frames in members])[:-1])
-    typical = [frames[_most_typical(part)] for frames, part in zip(members, parts, strict=True)]
-    for (state, axes), frame in zip(panels.items(), typical, strict=True):
-        axes.set(xticks=[], yticks=[], xlabel=f"frame {result.recording.frame_numbers[frame]}")
-        axes.set_title(f"state {state}: {np.mean(result.labels == state):.0%}", size=9)
-        axes.spines[:].set(color=state_colour(state), linewidth=2.5)
-
-    skeleton, body = result.recording.skeleton, normaliser.body
-    if result.recording.kind == "video" and (source := result.recording.source):
-        from etcic.video import grab_frames
-
-        for axes, image in zip(panels.values(), grab_frames(source, typical), strict=True):
-            axes.imshow(image)
-    elif (skeleton and skeleton.bones) or (body and len(body.names) > 1):
-        ghosts = [np.resize(sample_frames(frames, _GHOSTS), _GHOSTS) for frames in members]
-        frames = np.column_stack([ghosts, typical]).ravel()
-        poses, links = (
-            _point_poses(result, body, frames)
-            if body
-            else _joint_poses(result, normaliser.root, frames)
-        )
-        _draw_poses(panels, poses.reshape(len(panels), _GHOSTS + 1, -1, 2), links)
+def draw_portraits(result: Result, normaliser: Normaliser, panels: dict[int, Any]) -> None:
+    """Draw each state on its Pillow image."""
+    recording, rate = result.recording, playing_rate(result)
+    found = typical_moments(result, example_length(rate), 1)
+    spans = [np.arange(found[state][0].start, found[state][0].end) for state in panels]
+    if is_film(recording):
+        middles = [int(rows[len(rows) // 2]) for rows in spans]
+        pictures = dict(stills(recording, np.array(middles), 256))
+        for panel, middle in zip(panels.values(), middles, strict=True):
+            _fit_in(panel, pictures[middle].copy())
+    elif rig := find_rig(recording, normaliser):
+        _draw_poses(panels, Camera(rig, recording, rate), spans, example_length(rate) // 30)
     else:
-        for (state, axes), part in zip(panels.items(), parts, strict=True):
-            _draw_levels(axes, part, state)
+        traces = telling_traces(result, _TRACES).values()
+        for panel, rows in zip(panels.values(), spans, strict=True):
+            width = max((panel.width - 8) * len(rows) // max(map(len, spans)), 1)
+            for i, trace in enumerate(traces):
+                lanes = i + 0.5 - np.clip(trace[rows] / 6, -0.5, 0.5)
+                draw_trace(panel, 4, width, 4 + lanes * (panel.height - 8) / len(traces))
 
 
-def _most_typical(scaled: np.ndarray) -> int:
-    """The frame nearest the mean, counting a gap as two standard deviations off."""
-    mean = np.nansum(scaled, axis=0) / np.maximum(np.isfinite(scaled).sum(axis=0), 1)
-    return int(np.nan_to_num((scaled - mean) ** 2, nan=4).sum(axis=1).argmin())
+def _fit_in(panel: Image.Image, picture: Image.Image) -> None:
+    picture.thumbnail(panel.size)
+    panel.paste(picture, ((panel.width - picture.width) // 2, (panel.height - picture.height) // 2))
 
 
-def _point_poses(result: Result, body: Body, frames: np.ndarray) -> tuple[np.ndarray, Links]:
-    """Flat poses, and links between the points that stay closest together."""
-    local = result.features[:, : np.size(body.columns)]
-    usual, spread = distances(sample_frames(local, 200).reshape(-1, *np.shape(body.columns)))
-    tree = minimum_spanning_tree(np.nan_to_num(usual + 3 * spread))
-    poses = local[frames].reshape(-1, *np.shape(body.columns))
-    if body.is_inverted and poses.shape[2] == 3:
-        poses[..., 2] *= -1
-    return _flatten(poses), list(zip(*tree.nonzero(), strict=True))
+def _draw_poses(
+    panels: dict[int, Image.Image], camera: Camera, spans: list[np.ndarray], stride: int
+) -> None:
+    figure = camera.rig.figure
+    (turn,) = facing_turns([camera.stance], figure)
+    poses = []
+    for shot in camera.film([rows[::stride] for rows in spans], stride):
+        fullest = np.flatnonzero(shot.is_lost.sum(axis=1) == shot.is_lost.sum(axis=1).min())
+        rows = [*sample_frames(np.arange(len(shot.points)), _GHOSTS), fullest[len(fullest) // 2]]
+        poses.append(_flatten(shot.points[rows], turn))
+    typical = np.vstack([own[-1] for own in poses])
+    for (state, panel), own in zip(panels.items(), poses, strict=True):
+        # One scale for all the states, unless it is the room between bodies that sets it.
+        framed = own[-1] if max(figure.owners) else typical
+        low, high = np.nan_to_num([np.fmin.reduce(framed), np.fmax.reduce(framed)])
+        size = _FINENESS * np.array(panel.size)
+        scale = 0.88 * (size / np.maximum(high - low, 0.1)).min()
+        pixels = np.clip(size / 2 + scale * (own - (low + high) / 2), -size, 2 * size)
+        large = Image.new("RGB", tuple(size.tolist()), "white")
+        pen, tint = ImageDraw.Draw(large), tuple((state_rgb(state) // 2 + 128).tolist())
+        for i, pose in enumerate(pixels, 1):
+            is_ghost = i < len(pixels)
+            lines = pose[np.array(figure.links, int)].reshape(-1, 4)
+            for line in lines[np.isfinite(lines).all(axis=1)].tolist():
+                pen.line(line, tint if is_ghost else INK, 2 if is_ghost else 3)
+        for point in pixels[-1][np.isfinite(pixels[-1]).all(axis=1)].tolist():
+            pen.circle(point, 3, INK)
+        panel.paste(large.reduce(_FINENESS))
 
 
-def _joint_poses(result: Result, root: Root | None, frames: np.ndarray) -> tuple[np.ndarray, Links]:
-    """Flat poses of a skeleton, all facing one way."""
-    skeleton = result.recording.skeleton
-    assert skeleton is not None
-    joints = skeleton.positions(result.recording.values[frames])
-    up = root.up if root else guess_up([joints], 1)
-    columns = np.roll(np.arange(joints[0].size).reshape(-1, 3), 2 - up, axis=1)
-    values = joints.reshape(len(frames), -1)
-    names = [joint.name for joint in skeleton.joints]
-    body = Body.fit(values[:, columns], names, columns.tolist(), turns=True)
-    return _flatten(body.features(values)[:, : columns.size].reshape(joints.shape)), skeleton.bones
-
-
-def _flatten(poses: np.ndarray) -> np.ndarray:
-    if poses.shape[2] == 2:
-        return poses * [1, -1]  # rows of pixels count downwards
-    return poses @ [[np.cos(_VIEW), 0], [np.sin(_VIEW), 0], [0, 1]]
-
-
-def _draw_poses(panels: dict[int, Axes], poses: np.ndarray, links: Links) -> None:
-    """`poses` is (states, ghosts + 1, points, 2), with the typical one last."""
-    ends = np.array(links, dtype=int).reshape(-1, 2)
-    extent = poses[:, -1].reshape(-1, 2)
-    for (state, axes), own in zip(panels.items(), poses, strict=True):
-        ghosts = own[:-1, ends].reshape(-1, 2, 2)
-        faint = LineCollection(list(ghosts), color=state_colour(state), alpha=0.35, linewidth=0.9)
-        axes.add_collection(faint, autolim=False)
-        axes.add_collection(LineCollection(list(own[-1, ends]), color="0.1", linewidth=1.3))
-        axes.plot(*own[-1].T, ".", color="0.1", markersize=3)
-        axes.update_datalim(extent[np.isfinite(extent).all(axis=1)])  # one scale for all states
-        axes.margins(0.12)
-        axes.set_aspect("equal", adjustable="datalim")
-
-
-def _draw_levels(axes: Axes, scaled: np.ndarray, state: int) -> None:
-    """Each feature's median and its 10% to 90% range in this state, about the overall mean."""
-    low, middle, high = quantiles(scaled, 0.1, 0.5, 0.9)
-    places = np.arange(scaled.shape[1])
-    width = min(8, 70 / len(places))
-    axes.axhline(0, color="0.8", linewidth=0.8)
-    axes.vlines(places, low, high, color=state_colour(state), linewidth=width)
-    axes.plot(places, middle, ".", color="0.1", markersize=max(width / 2, 1))
-    axes.set(xlim=(-1, len(places)), ylim=(-3.5, 3.5), xlabel="level of each feature")
+def _flatten(points: np.ndarray, turn: float) -> np.ndarray:
+    """As on a screen, whose rows count downwards."""
+    if points.shape[2] == 2:
+        ground = points @ [1, 1j] * np.exp(1j * turn)
+        return np.dstack([ground.real, -ground.imag])
+    ground = points[..., :2] @ [1, 1j] * np.exp(1j * (turn + _ROUND))
+    return np.dstack([ground.real, -ground.imag * np.sin(_ABOVE) - points[..., 2] * np.cos(_ABOVE)])

@@ -1,18 +1,10 @@
 """Labels over time as a coloured band."""
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from etcic.labels import segments
-
-_PAIRS = colormaps["tab20"](np.arange(20))
-_COLOURS = np.r_[_PAIRS[::2], _PAIRS[1::2], colormaps["tab20b"](np.arange(20))]
-
-
-def state_colour(states: int | np.ndarray) -> np.ndarray:
-    """The RGBA colour of each state number, the same in every picture."""
-    return _COLOURS[states % len(_COLOURS)]
+from etcic.report.palette import state_colour
 
 
 def draw_ribbon(axes: Axes, labels: np.ndarray, row: float = 0, step: float = 1) -> None:
