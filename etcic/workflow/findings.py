@@ -13,8 +13,8 @@ from etcic.workflow.model import Model, check_target
 from etcic.workflow.outputs import FileSet, Writers
 from etcic.workflow.writer import Written
 
-_MODEL, _RECORD = "model*.etcic", "run*.json"
-_PATTERNS = ("report*.html", "summary*.csv", "transitions*.csv", "comparison*.csv")
+_PAGE, _MODEL, _RECORD = "report*.html", "model*.etcic", "run*.json"
+_TABLES = ("summary*.csv", "transitions*.csv", "comparison*.csv")
 
 
 @dataclass
@@ -75,13 +75,18 @@ class Findings:
         sources: list[str],
         notes: list[str],
         model: Model | Path | None,
+        keeps_page: bool = False,
     ) -> None:
         """Write the run's files. `model` is saved among them, unless it is a saved model's path.
 
         `written` goes with `counts`. `sources` are all that were given, even those that failed.
+        `keeps_page` leaves an earlier report in place if no new one can be made.
         """
+        glimpses = [each.glimpse for each in written if each.glimpse is not None]
+        has_page = len(glimpses) == len(written)
+        pages = [_PAGE] * (has_page or not keeps_page)
         # A model is never deleted as stale: it may be the very one that was applied.
-        patterns = (*_PATTERNS, *[_MODEL] * isinstance(model, Model), _RECORD)
+        patterns = (*pages, *_TABLES, *[_MODEL] * isinstance(model, Model), _RECORD)
         files = FileSet(folder, patterns, {"inputs": _inputs(sources, written)}, protected)
         writers: Writers = {
             "summary*.csv": partial(write_csv, self.summary),
@@ -97,11 +102,10 @@ class Findings:
                 "notes": notes + self.notes,
                 "model_path": model and str(model),
             }
-            glimpses = [each.glimpse for each in written if each.glimpse is not None]
-            if len(glimpses) == len(written):
+            if has_page:
                 groups = {each.name: each.group for each in self.counts if each.group}
                 page = {"groups": groups or None, "comparison": self.comparison, **facts}
-                writers["report*.html"] = lambda path: write_page(path, glimpses, **page)
+                writers[_PAGE] = lambda path: write_page(path, glimpses, **page)
             self.paths = files.write(number, writers, facts)
 
     def _joined(self, tables: list[pd.DataFrame]) -> pd.DataFrame:

@@ -11,11 +11,12 @@ from etcic.errors import InputError
 from etcic.io.guards import parsing
 from etcic.workflow.failures import attempt
 from etcic.workflow.findings import Counts, Findings
+from etcic.workflow.glimpse_files import load_glimpse
 from etcic.workflow.groups import Groups
 from etcic.workflow.inputs import files_among
 from etcic.workflow.naming import Name, folded, names_for, part_name
 from etcic.workflow.outputs import check_writable, identities
-from etcic.workflow.writer import RECORD, Written
+from etcic.workflow.writer import GLIMPSE, RECORD, Written
 
 
 @dataclass
@@ -32,8 +33,8 @@ class _Part:
 def gather(folder: str | Path, groups: Any = None, encoding: str | None = None) -> Findings:
     """Write the tables of all the recordings whose results are in `folder`, and return them.
 
-    They must have been labelled with one model. `groups` is as for `etcic.segment`, and `encoding`
-    is that of its file.
+    They must have been labelled with one model, and for a report with `part_of`. `groups` is as
+    for `etcic.segment`, and `encoding` is that of its file.
     """
     folder = Path(folder)
     parts = _parts(folder)
@@ -52,6 +53,7 @@ def gather(folder: str | Path, groups: Any = None, encoding: str | None = None) 
         sources=[],
         notes=[note for note in parts[0].notes if all(note in part.notes for part in parts)],
         model=Path(model_path) if model_path else None,
+        keeps_page=True,
     )
     return findings
 
@@ -80,7 +82,10 @@ def _part(path: Path) -> _Part:
         raise InputError("is from an earlier release; segment its recording again")
     name, origin = record["recording"], {key: record[key] for key in ("source", "select")}
     usage, transitions = (_table(name, record[key]) for key in ("summary", "transitions"))
-    counts, written = Counts(name, usage, transitions, None), Written(name, origin, [path], None)
+    beside = path.with_name(GLIMPSE.replace("*", path.name.removesuffix(RECORD[1:])))
+    with attempt(beside, None), parsing("a part of a report"):
+        seen = load_glimpse(beside) if beside.exists() else None
+    counts, written = Counts(name, usage, transitions, None), Written(name, origin, [path], seen)
     return _Part(counts, written, record["model"], record["model_path"], record["notes"])
 
 

@@ -45,7 +45,8 @@ class Plan:
         protected, n_recordings = identities(self.protected), self.part_of or n_recordings
         pngs = n_recordings <= MOST_PICTURES if self.pictures is None else self.pictures
         page = bool(pngs) or self.pictures is None
-        return Writer(folder, protected, about, n_recordings, self.fill, page, pngs)
+        is_part = self.part_of is not None
+        return Writer(folder, protected, about, n_recordings, self.fill, page, pngs, is_part)
 
 
 @dataclass(repr=False)

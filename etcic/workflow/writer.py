@@ -16,16 +16,18 @@ from etcic.report import tables
 from etcic.report.page import Glimpse, glimpse
 from etcic.result import Result
 from etcic.spreadsheet import write_csv
+from etcic.workflow.glimpse_files import save_glimpse
 from etcic.workflow.model import Model
 from etcic.workflow.outputs import FileSet, Writers
 
-RECORD = "*.summary.json"
+RECORD, GLIMPSE = "*.summary.json", "*.glimpse.json"
 _PATTERNS = (
     "*.frames.csv",
     "*.segments.csv",
     "*.png",
     *(f"*{suffix}" for suffix in FILLED_SUFFIXES),
     "*.labels.txt",
+    GLIMPSE,
     RECORD,
 )
 
@@ -51,6 +53,7 @@ class Writer:
     fill: bool
     page: bool
     pngs: bool
+    is_part: bool
 
     def write(
         self, result: Result, model: Model, facts: dict[str, Any], counts: dict[str, pd.DataFrame]
@@ -62,7 +65,10 @@ class Writer:
             result = replace(result, name=name)
             seen = glimpse(result, model.normaliser, self.n_recordings) if self.page else None
             record = {"recording": name} | facts | self.about | rows
-            paths = files.write(stem, self._writers(result, model), record)
+            writers = self._writers(result, model)
+            if seen and self.is_part:
+                writers[GLIMPSE] = partial(save_glimpse, seen)
+            paths = files.write(stem, writers, record)
         return Written(name, files.origin, paths, seen)
 
     def _writers(self, result: Result, model: Model) -> Writers:

@@ -15,6 +15,7 @@ from etcic.cli import main
 from etcic.errors import InputError
 from etcic.metrics import accuracy
 from etcic.workflow import Model, excerpts
+from etcic.workflow.glimpse_files import load_glimpse
 
 FILES = [f"m{i}.csv" for i in range(8)]
 GROUPS = {f"m{i}": "ab"[i // 4] for i in range(8)}
@@ -146,30 +147,37 @@ def test_excerpts_hold_what_was_taught_and_no_long_gap(large):
     assert all(np.nanmax(np.diff(frames[rows])) == 1 for rows in part.stretches)
 
 
-def test_jobs_and_gathered_parts_write_what_one_process_does():
-    etcic.segment(FILES, 3, save_model="lab.etcic", **QUICK)
-    options = {"model": "lab.etcic", **QUICK}
-    errors = [], []
+@pytest.fixture
+def with_report(monkeypatch):
+    """Options for a saved model, with the report but without the slow pictures."""
+    etcic.segment(FILES[:2], 3, save_model="lab.etcic", **QUICK)
+    monkeypatch.setattr("etcic.workflow.segmentation.MOST_PICTURES", 7)
+    return {"model": "lab.etcic", "fps": 10}
+
+
+def test_jobs_and_gathered_parts_write_what_one_process_does(with_report):
+    errors, groups = ([], []), GROUPS | {"absent": ""}
     for jobs, own in enumerate(errors, 1):
-        given = [*FILES, "absent.csv"]
-        etcic.segment(
-            given,
-            groups=GROUPS | {"absent": ""},
-            out=f"{jobs}",
-            jobs=jobs,
-            on_error=own.append,
-            **options,
-        )
+        options = {"groups": groups, "jobs": jobs, "on_error": own.append, **with_report}
+        etcic.segment([*FILES, "absent.csv"], out=str(jobs), **options)
     assert contents("1") == contents("2") and str(errors[0]) == str(errors[1]) != "[]"
+    assert not list(Path("1").glob("*.png"))
 
     for name in FILES[::-1]:
-        etcic.segment(name, out="parts", part_of=8, **options)
+        etcic.segment(name, out="parts", part_of=9, **with_report)
     assert not Path("parts/summary.csv").exists()
     etcic.gather("parts", GROUPS)
-    for name in ("summary.csv", "transitions.csv", "comparison.csv"):
+    for name in ("summary.csv", "transitions.csv", "comparison.csv", "report.html"):
         assert contents("parts")[name] == contents("1")[name]
+    etcic.gather("1")
+    assert json.loads(Path("1/run-2.json").read_text())["model_path"] == "lab.etcic"
 
     etcic.segment(FILES[0], 2, out="parts", **QUICK)
     with pytest.raises(InputError, match="different models"):
         etcic.gather("parts")
-    assert json.loads(Path("parts/run.json").read_text())["model_path"] == "lab.etcic"
+
+
+def test_a_part_of_a_report_makes_only_the_reports_own_classes():
+    Path("g.json").write_text(json.dumps({"class": ["os", "mkdir", {"dict": [["path", "x"]]}]}))
+    with pytest.raises(ValueError, match="unknown type"):
+        load_glimpse(Path("g.json"))
