@@ -72,22 +72,17 @@ class Findings:
         written: list[Written],
         protected: frozenset[tuple[int, int]],
         *,
-        sources: list[str],
+        inputs: list[str],
         notes: list[str],
         model: Model | Path | None,
-        keeps_page: bool = False,
     ) -> None:
         """Write the run's files. `model` is saved among them, unless it is a saved model's path.
 
-        `written` goes with `counts`. `sources` are all that were given, even those that failed.
-        `keeps_page` leaves an earlier report in place if no new one can be made.
+        `written` goes with `counts`. The files replace only those of the same `inputs`.
         """
-        glimpses = [each.glimpse for each in written if each.glimpse is not None]
-        has_page = len(glimpses) == len(written)
-        pages = [_PAGE] * (has_page or not keeps_page)
         # A model is never deleted as stale: it may be the very one that was applied.
-        patterns = (*pages, *_TABLES, *[_MODEL] * isinstance(model, Model), _RECORD)
-        files = FileSet(folder, patterns, {"inputs": _inputs(sources, written)}, protected)
+        patterns = (_PAGE, *_TABLES, *[_MODEL] * isinstance(model, Model), _RECORD)
+        files = FileSet(folder, patterns, {"inputs": inputs}, protected)
         writers: Writers = {
             "summary*.csv": partial(write_csv, self.summary),
             "transitions*.csv": partial(write_csv, self.transitions),
@@ -102,7 +97,8 @@ class Findings:
                 "notes": notes + self.notes,
                 "model_path": model and str(model),
             }
-            if has_page:
+            glimpses = [each.glimpse for each in written if each.glimpse is not None]
+            if len(glimpses) == len(written):
                 groups = {each.name: each.group for each in self.counts if each.group}
                 page = {"groups": groups or None, "comparison": self.comparison, **facts}
                 writers[_PAGE] = lambda path: write_page(path, glimpses, **page)
@@ -115,9 +111,3 @@ class Findings:
         if self.counts[0].group is not None:
             table["group"] = [each.group for each in owners]
         return table
-
-
-def _inputs(sources: list[str], written: list[Written]) -> list[str]:
-    origins = [each.origin for each in written]
-    parts = [f"{each['source']} [{each['select']}]" for each in origins if each["select"]]
-    return sorted({*sources, *(each["source"] for each in origins), *parts})

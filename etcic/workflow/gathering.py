@@ -50,10 +50,9 @@ def gather(folder: str | Path, groups: Any = None, encoding: str | None = None) 
         folder,
         [part.written for part in parts],
         identities(files_among([groups])),
-        sources=[],
+        inputs=["all the results in this folder"],
         notes=[note for note in parts[0].notes if all(note in part.notes for part in parts)],
         model=Path(model_path) if model_path else None,
-        keeps_page=True,
     )
     return findings
 

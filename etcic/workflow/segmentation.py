@@ -39,6 +39,11 @@ class Plan:
     sources: list[str]
     protected: list[Path]
 
+    def inputs(self, origins: list[dict[str, Any]]) -> list[str]:
+        """What tells this run from others. A file that failed counts, as it may be mended."""
+        parts = [f"{each['source']} [{each['select']}]" for each in origins if each["select"]]
+        return sorted({*self.sources, *(each["source"] for each in origins), *parts})
+
     def writer(self, folder: Path, model: Model, n_recordings: int) -> Writer:
         """What writes each recording's files to `folder`."""
         about = {"model": digest_of(model), "model_path": self.model_path and str(self.model_path)}
@@ -169,7 +174,7 @@ class Segmentation:
                 writer.folder,
                 [written for _, written in done],
                 writer.protected,
-                sources=self.plan.sources,
+                inputs=self.plan.inputs([written.origin for _, written in done]),
                 notes=self.labeller.notes,
                 model=self.plan.model_path or self.model,
             )

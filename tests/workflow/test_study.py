@@ -169,10 +169,11 @@ def test_jobs_and_gathered_parts_write_what_one_process_does(with_report):
     etcic.gather("parts", GROUPS)
     for name in ("summary.csv", "transitions.csv", "comparison.csv", "report.html"):
         assert contents("parts")[name] == contents("1")[name]
-    etcic.gather("1")
-    assert json.loads(Path("1/run-2.json").read_text())["model_path"] == "lab.etcic"
+    Path("parts/m0.summary.json").unlink()
+    assert [path.name for path in etcic.gather("parts").paths[:2]] == ["report.html", "summary.csv"]
+    assert "m0" not in set(pd.read_csv("parts/summary.csv").recording)
 
-    etcic.segment(FILES[0], 2, out="parts", **QUICK)
+    etcic.segment(FILES[1], 2, out="parts", **QUICK)
     with pytest.raises(InputError, match="different models"):
         etcic.gather("parts")
 
