@@ -104,6 +104,7 @@ def segment(
     check_positive("fps", fps)
     _check_scale(jobs, part_of, model, groups)
     given, encoding = as_list(recordings), reading.get("encoding")
+    given = _without_tables(given, [groups, *as_list(known)])
     truth, known = (entries_of(each, 1 if join else len(given)) for each in (truth, known))
     _check_lessons(known, states, model)
     sources = _sources(given, join, as_list(select), truth, known, encoding)
@@ -156,6 +157,13 @@ def _check_targets(out: str | Path | None, model: str | Path | None, inputs: lis
         if identities([Path(model)]) & identities(inputs):
             raise InputError(f"{model}: is an input; give `save_model` another name")
         check_target(Path(model))
+
+
+def _without_tables(given: list[Any], tables: list[Any]) -> list[Any]:
+    """A pattern such as *.csv also matches the tables of groups and labels beside the data."""
+    found = identities(files_among(list({t for t in tables if isinstance(t, str | Path)})))
+    kept = [each for each in given if not identities(files_among([each])) & found]
+    return kept or given  # a recording's own file may hold its labels
 
 
 def _sources(

@@ -7,7 +7,7 @@ from etcic.errors import InputError, listing
 from etcic.video import view_of
 from etcic.workflow.excerpts import WHOLE_LOAD, excerpted, load_of
 from etcic.workflow.failures import OnError, attempt, some_left
-from etcic.workflow.jobs import work_through
+from etcic.workflow.jobs import warming_up, work_through
 from etcic.workflow.likeness import check_layout, choose_leader
 from etcic.workflow.model import Model
 from etcic.workflow.request import FitOptions
@@ -43,7 +43,8 @@ def fit_study(
             )
         if options.bout and not any(recording.fps for recording in recordings):
             raise InputError("has no frame rate, and `bout` is in seconds; give `fps`")
-        model = Model.fit(recordings, options, [item.known for item in items])
+        with warming_up(jobs, len(items)):
+            model = Model.fit(recordings, options, [item.known for item in items])
     notes = list(model.notes)
     lessons = {each.title: each for source in sources for each in source.lessons if each.strangers}
     for title, lesson in lessons.items():

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from base64 import b64decode, b64encode
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,8 @@ def _plain(value: Any) -> Any:
             return {"tuple": _plain(list(value))}
         case dict():
             return {"dict": _plain([list(pair) for pair in value.items()])}
+        case bytes():
+            return {"bytes": b64encode(value).decode()}
         case complex():
             return {"complex": [value.real, value.imag]}
         case np.ndarray():
@@ -56,6 +59,8 @@ def _restored(tagged: dict[str, Any]) -> Any:
             return tuple(items)
         case "dict", pairs:
             return dict(pairs)
+        case "bytes", text:
+            return b64decode(text)
         case "complex", parts:
             return complex(*parts)
         case "array", [items, dtype, shape]:

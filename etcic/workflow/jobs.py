@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,9 +22,7 @@ def work_through(
     work: Callable[[Any, OnError], T], tasks: Sequence[Any], jobs: int, on_error: OnError, verb: str
 ) -> Iterator[T]:
     """`work(task, on_error)` for each task. Results and failures come in the tasks' order."""
-    n_jobs = max(min(effective_n_jobs(jobs), len(tasks)), 1)
-    # Batches of one keep few results waiting in memory.
-    parallel = Parallel(n_jobs, return_as="generator", batch_size=1, max_nbytes=None)
+    parallel = _pool(jobs, len(tasks))
     folder = Path.cwd()
     done = parallel(delayed(_do)(work, task, on_error is not None, folder) for task in tasks)
     is_shown = len(tasks) > 1 and sys.stderr.isatty()
@@ -35,6 +35,27 @@ def work_through(
             yield found
     except BrokenExecutor as error:
         raise InputError("a job was killed, most likely for memory; lower `jobs`") from error
+
+
+@contextmanager
+def warming_up(jobs: int, n_tasks: int) -> Iterator[None]:
+    """While the block keeps one core busy, have the jobs load what labelling will need."""
+    parallel = _pool(jobs, n_tasks)
+    loaded = parallel(delayed(_load)() for _ in range(parallel.n_jobs))
+    try:
+        yield
+    finally:
+        list(loaded)
+
+
+def _pool(jobs: int, n_tasks: int) -> Parallel:
+    n_jobs = max(min(effective_n_jobs(jobs), n_tasks), 1)
+    # Batches of one keep few results waiting in memory.
+    return Parallel(n_jobs, return_as="generator", batch_size=1, max_nbytes=None)
+
+
+def _load() -> None:
+    import_module("etcic.plus.estimator")
 
 
 def _do(

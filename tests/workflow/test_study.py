@@ -60,7 +60,11 @@ def test_a_small_study_is_read_once_and_its_groups_are_compared(reads):
     rows = [f"M{i}.csv;{'ab'[i // 4].upper() if i % 2 else 'ab'[i // 4]}\n" for i in range(8)]
     Path("groups.csv").write_text("Study 1\n\nFile;Genotype\n" + "".join(rows) + "absent;c\n")
     options = ["--groups", "groups.csv", "--states=3", "--fps=10", "--no-pictures", "--out=out"]
-    said = CliRunner().invoke(main, ["segment", *FILES, *options], catch_exceptions=False).output
+    said = (
+        CliRunner()
+        .invoke(main, ["segment", "groups.csv", *FILES, *options], catch_exceptions=False)
+        .output
+    )
     assert reads == FILES
     summary, comparison = (pd.read_csv(f"out/{name}.csv") for name in ("summary", "comparison"))
     assert summary.groupby("recording").group.first().to_dict() == GROUPS
