@@ -13,4 +13,5 @@ python -m ruff format --check
 python -m mypy
 # The test workers already fill the cores.
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
-exec python -m pytest -n auto --maxprocesses 4 "$@"
+# Each starts on its own stretch of files, so that few fixtures or Numba functions are built twice.
+exec python -m pytest -n auto --maxprocesses 4 --dist worksteal "$@"

@@ -54,7 +54,9 @@ def test_a_rerun_into_the_same_folder_loses_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
-def test_launchers_give_the_rows_of_a_serial_sweep(launcher, tmp_path):
+def test_launchers_give_the_rows_of_a_serial_sweep(launcher, tmp_path, monkeypatch):
+    # The serial sweep is wanted only for its rows.
+    monkeypatch.setattr("experiments.sensitivity.summarise_folder", lambda folder: [])
     sweep = ["-m", *TOY, "method=fragile", "rate=0.2,0.4", "trials=2"]
     run(*sweep, "out=serial")
     command = [*RUN, *sweep, f"hydra/launcher={launcher}"]

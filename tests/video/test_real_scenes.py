@@ -39,7 +39,7 @@ def test_weizmann_actions_are_found_wherever_they_happen(people, real_data, tmp_
     generator, scores = np.random.default_rng(0), []
     for person in people:
         frames, truth = scattered_actions(takes, person, generator)
-        labels = etcic.segment(write(tmp_path / "a.mkv", frames), states=10).labels[0]
+        labels = etcic.segment(write(tmp_path / "a.mkv", frames, "rawvideo"), states=10).labels[0]
         scores.append([accuracy(truth, labels), accuracy(truth, equal_blocks(len(truth), 10))])
     found, control = np.mean(scores, axis=0)
     print(f"accuracy {found:.1f}%, equal blocks {control:.1f}%")
