@@ -81,7 +81,7 @@ def _files(folder: Path) -> dict[str, Path]:
             if found.setdefault(name, file) != file:
                 raise InputError(f"{found[name]} and {file} have one name; rename one of them")
     if not found:
-        raise InputError(f"{folder} is empty; put one file per recording in it")
+        raise InputError(f"{folder} holds no recording; put one file per recording in it")
     return found
 
 

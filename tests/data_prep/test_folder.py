@@ -55,7 +55,7 @@ def test_each_fault_of_a_folder_is_named(tmp_path):
 
     refused("dataset.loader.path=DIR", None)
     refused("absent is not a folder", tmp_path / "absent")
-    refused("is empty")
+    refused("holds no recording")
     np.save(tmp_path / "one.npy", VALUES)
     refused("one.npy has 0 label columns")
     write(tmp_path / "labels/other.txt", LABELS)
