@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 
 HEIGHT, WIDTH = 72, 128
+LOSSLESS = ("ffv1", "png", "rawvideo")
 
 
 def write(path, frames, codec="ffv1", rotation=0, sound_seconds=0, ticks=None, **settings):
@@ -15,7 +16,7 @@ def write(path, frames, codec="ffv1", rotation=0, sound_seconds=0, ticks=None, *
     with av.open(path, "w", options=options) as container:
         stream = container.add_stream(codec, rate=25, options=settings)
         stream.codec_context.height, stream.codec_context.width = frames.shape[1:3]
-        stream.codec_context.pix_fmt = lossless if codec in ("ffv1", "png", "rawvideo") else "yuv420p"
+        stream.codec_context.pix_fmt = lossless if codec in LOSSLESS else "yuv420p"
         if rotation:
             stream.set_display_rotation(rotation)
         if sound_seconds:
