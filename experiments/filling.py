@@ -167,9 +167,8 @@ def mocap_table() -> Table:
         shares = 100 * errors[..., 0] / errors[..., 1]
         cells = [Summary(each.mean(), decimals=0, by_trial=tuple(each)) for each in shares.T]
         rows.append((f"{rate:.0%} occluded", cells))
-    titles = [name + "*" * (1 - odd) for name, odd in zip(names, is_odd, strict=True)]
     title = "Mocap joint angles: squared error, % of linear interpolation's"
-    return Table(title, [*titles, "Odd", "Even*", "All"], rows)
+    return Table(title, [*names, "Odd", "Even", "All"], rows)
 
 
 def main() -> None:
@@ -177,8 +176,9 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("results"))
     stem = parser.parse_args().out / "tables" / "imputation"
     notes = [
-        "A star marks data that played no part in choosing the method or its constants.",
-        f"Mocap is filled as ETCICPlus.impute fills it; means over {TRIALS} trials.",
+        "A star marks a file that played no part in choosing the method or its constants.",
+        f"Mocap is filled as ETCICPlus.impute fills it; means over {TRIALS} trials. The constants "
+        "were chosen on the odd sequences, but the rule for jumps in level comes from 86_10.",
         f"The other files are filled as etcic segment fills them, in their first {MOST_FRAMES} "
         "frames. In each trial every point loses one run of observed frames, placed at random, or "
         "a third of the points lose the same 30 frames. An error is a distance, in a frame.",

@@ -90,7 +90,6 @@ class _Groups:
 def _improve(groups: _Groups) -> None:
     gaps = groups.gaps(_GAPS + len(groups.filled) // _FRAMES_PER_GAP)
     classes = np.digitize(gaps[:, 2] - gaps[:, 1], _LENGTHS)
-    classes[(gaps[:, 1] == 0) | (gaps[:, 2] == len(groups.filled))] = 0  # a class of their own
     shares = np.zeros(len(gaps))
     for each in np.unique(classes):
         shares[classes == each] = _rehearse(groups, gaps[classes == each])
@@ -120,11 +119,9 @@ def _trial(
     limits = max(near - reach, spare), min(near + reach, len(observed) - length - spare)
     start = observed[random.integers(*limits)]
     stop = start + length
-    # A gap at an end of the recording has frames on one side only, and so has its trial.
-    low, high = start if first == 0 else 0, stop if last == len(groups.filled) else None
-    gap = Gap.among(observed[(observed >= low) & (observed < (high or np.inf))], start, stop)
+    gap = Gap.among(observed, start, stop)
 
-    around = slice(max(start - reach, low), high or stop + reach)
+    around = slice(max(start - reach, 0), stop + reach)
     inside = slice(start - around.start, stop - around.start)
     tracks = np.where(groups.missing[around, own], np.nan, groups.filled[around, own])
     truth, tracks[inside] = tracks[inside].copy(), np.nan

@@ -13,6 +13,7 @@ _CHUNK = 4096  # frames
 _RECENT, _LINEAR, _TIME = 0.5, 1.0, 0.15
 _MEMORY = 25  # "about that time", in units of the time that the target takes to change
 _POSE_SCALE = 0.8  # standard deviations
+_JUMP = 8  # times the size of a large step
 _LEAST_NOISE = 1e-4  # of the target's variance
 
 
@@ -21,8 +22,9 @@ def guess_columns(gap: Gap, filled: np.ndarray, missing: np.ndarray, own: np.nda
     known = filled[gap.known]
     trust = 1 - missing[gap.probes].mean(axis=0)
     trust[own] = 0
-    scale = known[:, own].std(axis=0) + 1e-100
-    target = known[:, own] / scale
+    target = _without_jumps(gap, known[:, own])
+    scale = target.std(axis=0) + 1e-100
+    target /= scale
     best, factors = choose_predictors(known, target, trust)
     return scale * regress(gap, target, filled[gap.frames[:, None], best] * factors)
 
@@ -63,6 +65,15 @@ def regress(gap: Gap, target: np.ndarray, poses: np.ndarray) -> np.ndarray:
     frames = np.arange(gap.start, gap.stop)
     chunks = (slice(first, first + _CHUNK) for first in range(0, len(frames), _CHUNK))
     return level + np.vstack([kernel(frames[rows], inside[rows]) @ loads for rows in chunks])
+
+
+def _without_jumps(gap: Gap, target: np.ndarray) -> np.ndarray:
+    """The frames beyond a sudden change of level, such as an angle's flip, at the gap's level."""
+    steps = np.diff(target, axis=0, prepend=target[:1])
+    is_jump = abs(steps) > _JUMP * np.quantile(abs(steps), 0.95, axis=0)
+    is_jump[1:][gap.is_edge[1:] & gap.is_edge[:-1]] = False
+    shifts = (steps * is_jump).cumsum(axis=0)
+    return target - shifts + shifts[gap.distances.argmin()]
 
 
 def _examples(gap: Gap, known: np.ndarray, probes: np.ndarray) -> np.ndarray:

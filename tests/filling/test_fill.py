@@ -55,6 +55,14 @@ def test_unrelated_walks_are_filled_about_as_by_interpolation():
     )
 
 
+def test_a_jump_in_level_elsewhere_stays_out_of_a_gap():
+    truth = np.sin(FRAMES[:, None] / [9, 14, 9] + np.arange(3))
+    truth[150:, 0] += 300
+    values = truth.copy()
+    values[60:120, 0] = values[340:, 0] = np.nan
+    assert abs(fill(values) - truth).max() < 0.5
+
+
 def test_nothing_crosses_a_break():
     values = body()
     values[180:230, :3] = values[195:205] = values[200:, 3:6] = np.nan
