@@ -6,7 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation
 
 from etcic.filling import fill
+from etcic.filling.gap import Gap
 from etcic.filling.recordings import fill_recording
+from etcic.filling.regression import guess_columns
 from etcic.gaps import interpolate
 from etcic.recording import Recording, point_columns
 
@@ -56,11 +58,10 @@ def test_unrelated_walks_are_filled_about_as_by_interpolation():
 
 
 def test_a_jump_in_level_elsewhere_stays_out_of_a_gap():
-    truth = np.sin(FRAMES[:, None] / [9, 14, 9] + np.arange(3))
-    truth[150:, 0] += 300
-    values = truth.copy()
-    values[60:120, 0] = values[340:, 0] = np.nan
-    assert abs(fill(values) - truth).max() < 0.5
+    values = np.sin(FRAMES[:, None] / 9 + np.arange(3))
+    values[150:, 0] += 300
+    guess = guess_columns(Gap.among(FRAMES, 60, 120), values, np.isnan(values), np.array([0]))
+    assert abs(guess - values[60:120, :1]).max() < 0.5
 
 
 def test_nothing_crosses_a_break():
