@@ -1,6 +1,6 @@
 """Which of the labels in `truth` or `known` are which recording's."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -16,7 +16,7 @@ from etcic.io.label_tables import LabelTable, read_labels
 from etcic.io.options import ReadOptions
 from etcic.io.truth import column_labels, place
 from etcic.recording import Recording
-from etcic.workflow.naming import Name
+from etcic.workflow.naming import Name, Roster, folded
 
 
 @dataclass
@@ -29,6 +29,11 @@ class Annotation:
     is_addressed: bool = False  # its rows say which recording they are for
     strangers: tuple[str, ...] = ()  # those that its rows name, and that are not in the run
 
+    def is_named_after(self, name: Name) -> bool:
+        """Whether this is a file such as NAME.labels.txt, whose rows say no more."""
+        is_own = folded(Path(self.title).name).startswith(folded(f"{name}."))
+        return is_own and self.table is not None and not self.is_addressed
+
     @contextmanager
     def blamed(self) -> Iterator[None]:
         """Name it in a failure of the block."""
@@ -38,13 +43,11 @@ class Annotation:
             raise InputError(f"`{self.option}` {self.title} {error}") from error
 
 
-def entries_of(given: Any, n_sources: int) -> list[Any]:
+def entries_of(given: list[Any], n_sources: int) -> list[Any]:
     """`truth` or `known` as a list of columns, files, tables, arrays and Nones."""
-    if not isinstance(given, list | tuple):
-        return [] if given is None else [given]
     is_flat = all(each is None or np.isscalar(each) for each in given)
     if is_flat and n_sources == 1 < len(given) and not any(map(_is_file, set(given))):
-        return [list(given)]  # a name for each frame
+        return [given]  # a name for each frame
     return [None if isinstance(each, str) and not each else each for each in given]
 
 
@@ -111,23 +114,28 @@ def _is_file(entry: Any) -> bool:
     return isinstance(entry, str | PathLike) and Path(entry).is_file()
 
 
-def _rows_for(table: LabelTable, is_meant: Callable[[str], bool]) -> LabelTable:
-    is_own = np.zeros(len(table.rows), bool)
-    for _, owners in table.rows.filter(["recording", "media"]).items():
-        is_own |= owners.isin([text for text in owners.unique() if is_meant(text)]).to_numpy()
-    return replace(table, rows=table.rows[is_own])
+def _owners(table: LabelTable) -> pd.DataFrame:
+    return table.rows.filter(["recording", "media"])
+
+
+def _rows_for(table: LabelTable, owners: set[str]) -> LabelTable:
+    return replace(table, rows=table.rows[_owners(table).isin(owners).any(axis=1)])
 
 
 def _by_name(whole: Annotation, names: list[Name]) -> dict[int, Annotation]:
     if whole.table is None or "recording" not in whole.table.rows:
         return {}
-    tables = [_rows_for(whole.table, name.may_be_meant_by) for name in names]
-    owners = whole.table.rows["recording"]
-    strangers = set(owners).difference([""], *(table.rows["recording"] for table in tables))
+    roster = Roster(_owners(whole.table).to_numpy().flat)
+    tables = {
+        i: _rows_for(whole.table, owners)
+        for i, name in enumerate(names)
+        if (owners := roster.within(name))
+    }
+    used = (table.rows["recording"] for table in tables.values())
+    strangers = tuple(sorted(set(whole.table.rows["recording"]).difference([""], *used)))
     return {
-        i: replace(whole, table=table, is_addressed=True, strangers=tuple(sorted(strangers)))
-        for i, table in enumerate(tables)
-        if len(table.rows)
+        i: replace(whole, table=table, is_addressed=True, strangers=strangers)
+        for i, table in tables.items()
     }
 
 
@@ -145,11 +153,11 @@ def _by_position(
             f"is for {listing(sorted(owners), 3)}, and the recordings are "
             f"{listing(map(str, names), 3)}; give those, or correct the names in it"
         )
+    file_name = Roster([Path(whole.title).stem])
+    if table is not None and (own := [i for i, name in enumerate(names) if file_name.within(name)]):
+        return {max(own, key=lambda i: len(names[i].stem)): whole}
     if n_entries == len(names):
         return {position: whole}
-    stem = Path(whole.title).stem
-    if table is not None and (own := [i for i, n in enumerate(names) if n.may_be_meant_by(stem)]):
-        return {max(own, key=lambda i: len(names[i].stem)): whole}
     if len(names) == 1 or (n_entries == 1 and (table is None or not is_lesson)):
         return dict.fromkeys(range(len(names)), whole)
     if table is None:
@@ -167,7 +175,7 @@ def _placed(annotation: Annotation, recording: Recording, name: Name) -> np.ndar
         is_optional = annotation.option == "known" and title not in recording.set_aside
         return None if is_optional else column_labels(title, recording)
     if annotation.is_addressed:
-        table = _rows_for(table, name.is_meant_by)
+        table = _rows_for(table, Roster(_owners(table).to_numpy().flat).naming(name))
     if "subject" in table.rows:
         table = replace(table, rows=_of_subject(table.rows, recording))
     if table.rows.empty:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
+from math import nan
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ def gather(folder: str | Path, groups: Any = None, encoding: str | None = None) 
     check_writable(folder)
     if groups is not None:
         names = _names([part.written for part in parts])
-        table = Groups.read(groups, names, encoding)
+        table = Groups(groups, names, encoding)
         for part, name in zip(parts, names, strict=True):
             part.counts.group = table.of(name)
     findings = Findings([part.counts for part in parts])
@@ -89,7 +90,9 @@ def _part(path: Path) -> _Part:
 
 
 def _table(name: str, columns: dict[str, list[Any]]) -> pd.DataFrame:
-    table = pd.DataFrame(columns)
+    table = pd.DataFrame(
+        {key: [nan if cell is None else cell for cell in cells] for key, cells in columns.items()}
+    )
     table.insert(0, "recording", name)
     return table
 
@@ -102,7 +105,7 @@ def _names(written: list[Written]) -> list[Name]:
     for each in written:
         name = by_source[source := each.origin["source"]]
         # Which of two files of one name gained a number depends on which run was first.
-        if name.is_meant_by(Path(source).stem):
+        if folded(Path(source).stem) in name.aliases:
             name = replace(name, aliases=name.aliases | {folded(each.name)})
         part = part_name(each.origin["select"])
         names.append(replace(name, part=part if part in each.name else ""))

@@ -1,7 +1,6 @@
 """The user's table of which recording is in which group."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,53 +11,50 @@ from etcic.errors import InputError, listing
 from etcic.io.cells import table_text, under_header, unmarked
 from etcic.io.label_tables import as_names
 from etcic.io.options import ReadOptions
-from etcic.workflow.naming import Name
+from etcic.workflow.naming import Name, Roster
 
 _RECORDING = ("recording", "file", "file name", "filename", "name")
 _GROUP = ("group", "condition", "treatment", "genotype")
 
 
-@dataclass(frozen=True)
 class Groups:
-    """Each recording's group, by what the user calls the recording. Empty is in no group."""
+    """Each recording's group, from a file, a DataFrame or a dict. Empty is in no group.
 
-    title: str
-    rows: list[tuple[str, str]]
+    It must cover the sources that `names` are of, and put them in two groups or more.
+    """
 
-    @classmethod
-    def read(cls, given: Any, names: list[Name], encoding: str | None) -> "Groups":
-        """From a file, a DataFrame or a dict, which must cover the sources with two groups."""
-        title = f"`groups` {given}" if isinstance(given, str | PathLike) else "`groups`"
+    def __init__(self, given: Any, names: list[Name], encoding: str | None) -> None:
+        self._title = f"`groups` {given}" if isinstance(given, str | PathLike) else "`groups`"
+        self._groups: dict[str, set[str]] = {}
         try:
-            groups = cls(title, _rows(given, ReadOptions(encoding=encoding)))
+            for recording, group in _rows(given, ReadOptions(encoding=encoding)):
+                self._groups.setdefault(recording, set()).add(group)
         except (InputError, OSError) as error:
-            raise InputError(f"{title} {error}") from error
-        found = {str(name): groups._matches(name.may_be_meant_by) for name in names}
-        groups._check_found([name for name, own in found.items() if not own])
-        for name in names:
-            if groups._matches(name.is_meant_by):
-                groups.of(name)
-        if len(set().union(*found.values()) - {""}) < 2:
-            raise InputError(f"{title} puts these recordings in fewer than two groups; check it")
-        return groups
+            raise InputError(f"{self._title} {error}") from error
+        self._roster = roster = Roster(self._groups)
+        self._check_found([str(name) for name in names if not roster.within(name)])
+        for name in filter(roster.naming, names):
+            self.of(name)
+        if len(self._among(text for name in names for text in roster.within(name)) - {""}) < 2:
+            raise InputError(f"{self._title} puts these recordings in fewer than two groups")
 
     def of(self, name: Name) -> str:
         """The group of one recording."""
-        found = self._matches(name.is_meant_by)
+        found = self._among(self._roster.naming(name))
         self._check_found([] if found else [str(name)])
         if len(found) > 1:
             raise InputError(
-                f"{self.title} puts {name} in several groups ({listing(sorted(found))}); keep one"
+                f"{self._title} puts {name} in several groups ({listing(sorted(found))}); keep one"
             )
         return found.pop()
 
-    def _matches(self, is_meant: Callable[[str], bool]) -> set[str]:
-        return {group for recording, group in self.rows if is_meant(recording)}
+    def _among(self, recordings: Iterable[str]) -> set[str]:
+        return {group for recording in recordings for group in self._groups[recording]}
 
     def _check_found(self, absent: list[str]) -> None:
         if absent:
             raise InputError(
-                f"{self.title} has no row for {listing(absent, 6)}; add one, with an empty group "
+                f"{self._title} has no row for {listing(absent, 6)}; add one, with an empty group "
                 "to leave a recording out of the comparison"
             )
 

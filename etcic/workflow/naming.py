@@ -1,10 +1,10 @@
 """What each recording is called, in outputs and in the user's own tables."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, count
 from pathlib import Path
 from unicodedata import normalize
 
@@ -23,17 +23,26 @@ class Name:
     def __str__(self) -> str:
         return f"{_clip(self.stem, 150)}.{self.part}" if self.part else self.stem
 
-    def is_meant_by(self, text: str) -> bool:
-        """Whether `text` names this recording, or the whole of its source."""
-        text = folded(text)
-        return text in self.aliases or (
-            text.endswith(ending := folded(f".{self.part}"))
-            and text.removesuffix(ending) in self.aliases
-        )
 
-    def may_be_meant_by(self, text: str) -> bool:
-        """Whether `text` names this source, or any part of it."""
-        return any(f"{folded(text)}.".startswith(f"{alias}.") for alias in self.aliases)
+class Roster:
+    """What a table calls recordings, indexed so that each recording finds its own at once."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._exact: dict[str, set[str]] = defaultdict(set)
+        self._by_start: dict[str, set[str]] = defaultdict(set)
+        for text in set(texts):
+            self._exact[folded(text)].add(text)
+            for start in accumulate(folded(text).split("."), "{}.{}".format):
+                self._by_start[start].add(text)
+
+    def naming(self, name: Name) -> set[str]:
+        """The texts that name this recording, or the whole of its source."""
+        keys = {*name.aliases, *(f"{alias}.{folded(name.part)}" for alias in name.aliases)}
+        return {text for key in keys for text in self._exact.get(key, ())}
+
+    def within(self, name: Name) -> set[str]:
+        """The texts that name this source, or that may name a part of it."""
+        return {text for alias in name.aliases for text in self._by_start.get(alias, ())}
 
 
 def folded(text: str) -> str:

@@ -11,7 +11,7 @@ from etcic.points import find_points, subject_of
 from etcic.recording import Recording
 from etcic.workflow.annotations import Annotation, labels_for, merged
 from etcic.workflow.failures import OnError, attempt
-from etcic.workflow.inputs import Input, join_inputs, read_inputs
+from etcic.workflow.inputs import Input, as_list, join_inputs, read_inputs
 from etcic.workflow.naming import Name, part_name, unused
 
 
@@ -57,13 +57,8 @@ class Reader:
             inputs = [self._joined(source)]
         else:
             inputs = self._inputs(source.data, source.number, source.select, {}, on_error)
-        items, parts = [], set[str]()
-        for each in inputs:
-            own = source
-            if each.selected and not source.name.part:
-                name = replace(source.name, part=unused(part_name(each.selected), parts))
-                select = source.select if isinstance(source.data, list) else [each.selected]
-                own = replace(source, name=name, select=select)
+        items = []
+        for each, own in zip(inputs, _narrowed(source, inputs), strict=True):
             with attempt(each, on_error):
                 items.append(self._prepared(each, own))
         return items
@@ -110,6 +105,32 @@ class Reader:
                 "which `social` needs"
             )
         return Item(str(read), source, recording, merged(truths), merged(lessons), list(lessons))
+
+
+def _narrowed(source: Source, inputs: list[Input]) -> list[Source]:
+    """For each recording of a source, a source of that alone, with only its own labels."""
+    if source.name.part or not any(each.selected for each in inputs):
+        return [source] * len(inputs)
+    taken: set[str] = set()
+    names = [replace(source.name, part=unused(part_name(each.selected), taken)) for each in inputs]
+
+    def own(annotations: list[Annotation], name: Name) -> list[Annotation]:
+        return [
+            each
+            for each in annotations
+            if each.is_named_after(name) or not any(map(each.is_named_after, names))
+        ]
+
+    return [
+        replace(
+            source,
+            name=name,
+            select=source.select if isinstance(source.data, list) else as_list(each.selected),
+            truths=own(source.truths, name),
+            lessons=own(source.lessons, name),
+        )
+        for each, name in zip(inputs, names, strict=True)
+    ]
 
 
 def _count_subjects(recording: Recording) -> int:

@@ -25,12 +25,12 @@ def taught(monkeypatch):
     """The lessons that a.csv and bDLC_resnet50.csv reach the model with."""
 
     def fit(recordings, options, known):
-        assert [recording.columns for recording in recordings] == [list("abc")] * 2
+        assert [len(recording.columns) for recording in recordings] == [3, 3]
         raise AskedError([None if each is None else each.tolist() for each in known])
 
-    def taught(known):
+    def taught(known, files=("a.csv", "bDLC_resnet50.csv"), **options):
         with pytest.raises(AskedError) as asked:
-            etcic.segment(["a.csv", "bDLC_resnet50.csv"], fps=10, known=known)
+            etcic.segment(files, fps=10, known=known, **options)
         return asked.value.args[0]
 
     monkeypatch.setattr(Model, "fit", fit)
@@ -55,11 +55,18 @@ def test_every_form_teaches_the_second_recording_alone(taught):
         [None, BOUTS],
         pd.concat([BOUTS, BOUTS[:1].assign(name=" Rest")]).assign(recording=["b", "", "b"]),
         ["", "plain.csv"],
-        "b.labels.xlsx",
+        ["b.labels.xlsx", None],
         "addressed.csv",
         ["addressed.csv", "boris.csv"],
     ):
         assert taught(known) == [None, LESSON.tolist()]
+
+
+def test_each_array_of_a_file_gets_its_own_labels(taught):
+    np.savez("two.npz", left=steps().to_numpy(), right=steps().to_numpy())
+    BOUTS.to_csv("two.right.labels.csv", index=False)
+    for known in ("two.right.labels.csv", BOUTS.assign(recording="two.right")):
+        assert taught(known, "two.npz", select="*") == [None, LESSON.tolist()]
 
 
 def test_a_column_of_numbers_is_no_feature(taught):
@@ -90,7 +97,7 @@ def test_lessons_that_cannot_be_used(options, message):
 
 def test_correct_and_rerun():
     steps().assign(label=np.repeat(["rest", "-run"], 60)).to_csv("a.csv", index=False)
-    etcic.segment("a.csv", 2, fps=10, out="out")
+    etcic.segment("a.csv", 2, fps=10, out="out", pictures=False)
     edited = pd.read_csv("out/a.segments.csv")
     edited = edited.assign(name=["rest", "'-run"], start_frame=[0, 80], end_frame=[20, 100])
     edited.to_csv("edited.csv", index=False)

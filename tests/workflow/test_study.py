@@ -122,6 +122,17 @@ def test_an_edited_table_in_the_results_is_kept_and_can_be_corrected_again():
         assert pd.read_csv("out/summary.csv").name.tolist() == ["x", "y", "z"]
 
 
+def test_the_arrays_of_a_large_studys_files_are_read_again_and_grouped(large):
+    tables = [pd.read_csv(name).to_numpy() for name in FILES]
+    for name, own in (("p", tables[:4]), ("q", tables[4:])):
+        np.savez(name, **dict(zip("wxyz", own, strict=True)))
+    groups = {"p": "a", "q.w": "a", "q.x": "b", "q.y": "b", "q.npz.z": ""}
+    found = etcic.segment(["p.npz", "q.npz"], 3, select="*", groups=groups, **QUICK)
+    assert list(map(len, found.labels)) == list(map(len, tables))
+    assert found.summary.group[::3].tolist() == [*"aaaaabb", ""]
+    assert found.results[-1].name == "q.z"
+
+
 def test_a_large_study_is_sampled_and_is_the_same_in_any_order(large, reads):
     found = etcic.segment(FILES, 3, **QUICK)
     assert reads == FILES * 2 and found.notes[0].startswith("Sample:")
