@@ -81,3 +81,10 @@ def test_the_wheel_carries_the_committed_runs(installed, plain_install, tmp_path
     subprocess.run(command, cwd=tmp_path, env=environment, check=True)
     table = "results/tables/ablation.md"
     assert (tmp_path / table).read_text() == (ROOT / table).read_text()
+
+
+def test_the_wheel_carries_the_pages_templates(installed):
+    def templates(root):
+        return {path.name for path in root.glob("etcic/report/page/templates/*")}
+
+    assert templates(installed) == templates(ROOT) != set()

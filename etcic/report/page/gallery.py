@@ -7,11 +7,10 @@ import numpy as np
 from etcic.gaps import quantiles
 from etcic.report.camera import facing_turns
 from etcic.report.display import shorten, telling_columns
-from etcic.report.page.glimpses import EXAMPLES, Glimpse
+from etcic.report.page.glimpses import EXAMPLES, REELS_BUDGET, Glimpse
 from etcic.report.page.packing import restore, weight
 from etcic.report.typical import oddities, taking_turns
 
-_EXAMPLES_BUDGET = 4_000_000  # bytes
 _TRACES = 5  # shown at first
 
 Example = dict[str, Any]
@@ -33,7 +32,7 @@ def choose_examples(glimpses: list[Glimpse], n_states: int) -> list[list[Example
             costs[same] = np.maximum.accumulate(costs[same])
         queues.append(own[taking_turns(costs[own], sources[own])])
     chosen: list[list[Example]] = [[] for _ in queues]
-    room = _EXAMPLES_BUDGET
+    room = REELS_BUDGET - weight([each.sample for each in glimpses])
     for rank in range(EXAMPLES):
         for examples, queue in zip(chosen, queues, strict=True):
             if rank < len(queue) and (size := weight(offers[queue[rank]][2])) <= room:

@@ -22,8 +22,8 @@ from etcic.report.stills import is_film
 from etcic.report.typical import Moment, example_length, typical_moments
 from etcic.result import Result
 
-# Bytes for all the recordings of a run. Base64 adds a third to these and to the examples'.
-SAMPLE_BUDGET, LANES_BUDGET = 7_000_000, 2_500_000
+# Bytes for all the recordings of a run, to which base64 adds a third.
+REELS_BUDGET, LANES_BUDGET = 10_000_000, 2_500_000
 EXAMPLES = 10  # of each state
 _MOST_TRACES = 64
 
@@ -103,12 +103,18 @@ def glimpse(result: Result, normaliser: Normaliser, n_recordings: int) -> Glimps
 def _excerpts(
     result: Result, medium: Medium, rate: float, n_recordings: int
 ) -> tuple[list[tuple[Moment, Reel]], Reel | None]:
-    length, stride = example_length(rate), max(round(rate / medium.rate), 1)
+    def stride_at(wanted: float) -> int:
+        return max(round(rate / wanted), 1)
+
+    length = example_length(rate)
     # Twice its share, since a state may be absent from half of the recordings.
     found = typical_moments(result, length, min(ceil(2 * EXAMPLES / n_recordings), EXAMPLES))
     moments = [moment for own in found.values() for moment in own]
-    cuts = [Cut([(moment.start, moment.end)], stride) for moment in moments]
-    budget = SAMPLE_BUDGET // n_recordings
+    cuts = [Cut([(moment.start, moment.end)], stride_at(medium.rate)) for moment in moments]
+    budget, stride = (
+        int(medium.sample_share * REELS_BUDGET / n_recordings),
+        stride_at(medium.sample_rate),
+    )
     cut = sample_cut(result.recording, budget, medium.frame_bytes, stride, length)
     reels = medium.record([*cuts, cut] if cut.spans else cuts)
     sample = reels.pop() if cut.spans else None

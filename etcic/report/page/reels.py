@@ -1,9 +1,10 @@
 """Excerpts that the page can play: of a figure, of a video, or of traces."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from io import BytesIO
 from math import ceil
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -34,12 +35,18 @@ class Cut:
         return [np.arange(start, end, self.stride) for start, end in self.spans]
 
 
-class Medium(Protocol):
-    """A way to show frames. One takes about `frame_bytes`, and `rate` of them a second will do."""
+class Medium(ABC):
+    """A way to show frames, of which one takes about `frame_bytes`.
+
+    `rate` frames a second will do for an example, and `sample_rate` for a recording's sample.
+    The samples may take `sample_share` of the room for reels; the rest is for the examples.
+    """
 
     frame_bytes: int
-    rate: float
+    rate = sample_rate = 30.0
+    sample_share = 0.65
 
+    @abstractmethod
     def record(self, cuts: list[Cut]) -> list[Reel]:
         """A reel for each cut."""
 
@@ -61,10 +68,8 @@ def _reel(kind: str, cut: Cut, **content: Any) -> Reel:
     return {"kind": kind, "spans": cut.spans, "stride": cut.stride, **content}
 
 
-class Poses:
+class Poses(Medium):
     """A figure in the camera's axes."""
-
-    rate = 30.0
 
     def __init__(self, camera: Camera) -> None:
         self._camera, figure = camera, camera.rig.figure
@@ -95,10 +100,10 @@ class Poses:
         )
 
 
-class Traces:
+class Traces(Medium):
     """Some columns of the features."""
 
-    rate = 60.0
+    rate = sample_rate = 60.0
 
     def __init__(self, features: np.ndarray, columns: np.ndarray) -> None:
         self._features, self._columns, self.frame_bytes = features, columns, len(columns)
@@ -112,11 +117,11 @@ class Traces:
         ]
 
 
-class Film:
+class Film(Medium):
     """A video's own pictures, taken in one pass over it."""
 
-    rate = 10.0
-    frame_bytes = 5000
+    rate, sample_rate, sample_share = 10.0, 5.0, 0.35
+    frame_bytes = 4500
 
     def __init__(self, recording: Recording) -> None:
         self._recording = recording

@@ -18,7 +18,10 @@ from etcic.report.typical import example_length
 
 _TEMPLATES = Path(__file__).with_name("templates")
 # In this order, as each uses what those before it define.
-_SCRIPTS = ("common", "figure", "screen", "naming", "lanes", "timeline", "gallery", "plots")
+_SCRIPTS = (
+    *("common", "figure", "screen", "naming", "lanes"),
+    *("timeline", "steering", "gallery", "plots"),
+)
 _MOST_NOTES = 60
 
 

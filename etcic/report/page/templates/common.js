@@ -4,13 +4,22 @@
 const byId = (id) => document.getElementById(id);
 const DATA = JSON.parse(byId("data").textContent);
 const { states: STATES, recordings: RECORDINGS, counts: COUNTS } = DATA;
-const INK = "#1c2126", SOFT = "#59636d", LINE = "#d9dee3";
+const INK = "#1c2126",
+  SOFT = "#59636d",
+  LINE = "#d9dee3";
 const FONT = "11px system-ui, sans-serif";
-const KINDS = { u1: Uint8Array, u2: Uint16Array, u4: Uint32Array, f4: Float32Array, f8: Float64Array };
+const KINDS = {
+  u1: Uint8Array,
+  u2: Uint16Array,
+  u4: Uint32Array,
+  f4: Float32Array,
+  f8: Float64Array,
+};
 
 function unpack(packed) {
   if (!packed.array) {
-    const text = atob(packed.bytes), bytes = new Uint8Array(text.length);
+    const text = atob(packed.bytes),
+      bytes = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
     packed.array = new KINDS[packed.kind](bytes.buffer);
   }
@@ -19,7 +28,9 @@ function unpack(packed) {
 
 /** A function from a row and a column to the value that was quantised, or NaN. */
 function table(packed) {
-  const codes = unpack(packed), scale = unpack(packed.scale), width = scale.length / 2;
+  const codes = unpack(packed),
+    scale = unpack(packed.scale),
+    width = scale.length / 2;
   const gap = 256 ** codes.BYTES_PER_ELEMENT - 1;
   return (row, column) => {
     const code = codes[row * width + column];
@@ -39,7 +50,8 @@ function quantile(values, share) {
 
 /** The index of the last entry that is not above `value`, or 0. */
 function bisect(sorted, value) {
-  let low = 0, high = sorted.length - 1;
+  let low = 0,
+    high = sorted.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if (sorted[middle] <= value) low = middle;
@@ -58,7 +70,8 @@ const codeAt = (runs, frame) => unpack(runs.codes)[bisect(unpack(runs.starts), f
 const colourOf = (state) => DATA.palette[state % DATA.palette.length][0];
 const inkOn = (state) => DATA.palette[state % DATA.palette.length][1];
 const titleOf = (state) => STATES[state].name || `state ${state}`;
-const rounded = (value) => Number(value.toPrecision(3)).toLocaleString("en", { maximumSignificantDigits: 3 });
+const rounded = (value) =>
+  Number(value.toPrecision(3)).toLocaleString("en", { maximumSignificantDigits: 3 });
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
 
@@ -76,21 +89,48 @@ const GROUPS = [...new Set(RECORDINGS.map((each) => each.group || ""))]
   }));
 const HAS_GROUPS = Boolean(GROUPS[0].name);
 
+// Long names are shown without the words that they all start and end with, or they would look alike.
+{
+  const names = RECORDINGS.map(({ name }) => name.split(/(?=[_ .-])/)),
+    fewest = Math.min(...names.map((each) => each.length));
+  const isShared = (i) => names.every((words) => words.at(i) === names[0].at(i));
+  let [head, tail] = [0, 0];
+  if (names.length > 1 && RECORDINGS.some(({ name }) => name.length > 18)) {
+    while (head < fewest - 1 && isShared(head)) head++;
+    while (head + tail < fewest - 1 && isShared(-1 - tail)) tail++;
+  }
+  names.forEach((words, i) => {
+    RECORDINGS[i].brief =
+      `${head ? "…" : ""}${words.slice(head, words.length - tail).join("")}${tail ? "…" : ""}`;
+  });
+}
+
 function clockTime(seconds, decimals) {
   const [whole, fraction] = Math.max(seconds, 0).toFixed(decimals).split(".");
   const two = (value) => String(Math.floor(value)).padStart(2, "0");
-  const minutes = whole >= 3600 ? `${Math.floor(whole / 3600)}:${two((whole / 60) % 60)}` : Math.floor(whole / 60);
+  const minutes =
+    whole >= 3600
+      ? `${Math.floor(whole / 3600)}:${two((whole / 60) % 60)}`
+      : Math.floor(whole / 60);
   return `${minutes}:${two(whole % 60)}${fraction ? `.${fraction}` : ""}`;
 }
 
 function lengthText(value, isTimed) {
-  if (!isTimed) return `${rounded(value)} frames`;
-  if (value >= 3600) return `${rounded(value / 3600)} h`;
-  return value >= 120 ? `${rounded(value / 60)} min` : `${rounded(value)} s`;
+  const [size, unit] = !isTimed
+    ? [1, "frames"]
+    : value >= 3600
+      ? [3600, "h"]
+      : value >= 120
+        ? [60, "min"]
+        : [1, "s"];
+  return `${rounded(value / size)}\u00a0${unit}`;
 }
 
 const lengthOf = (recording) =>
-  lengthText(recording.seconds ? knotAt(recording.seconds, recording.frames) : recording.frames, recording.seconds);
+  lengthText(
+    recording.seconds ? knotAt(recording.seconds, recording.frames) : recording.frames,
+    recording.seconds,
+  );
 const frameText = (recording, frame) => `frame ${Math.round(knotAt(recording.numbers, frame))}`;
 
 function element(tag, properties = {}, ...children) {
@@ -107,11 +147,10 @@ function chip(state) {
 
 /** A cleared context that counts in CSS pixels, with its width and height. */
 function surface(canvas) {
-  const { clientWidth: width, clientHeight: height } = canvas, ratio = devicePixelRatio;
-  const size = [Math.round(width * ratio), Math.round(height * ratio)];
-  if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+  const { clientWidth: width, clientHeight: height } = canvas,
+    ratio = devicePixelRatio;
+  [canvas.width, canvas.height] = [Math.round(width * ratio), Math.round(height * ratio)];
   const pen = canvas.getContext("2d");
-  pen.reset();
   pen.scale(ratio, ratio);
   Object.assign(pen, { font: FONT, textBaseline: "middle", lineCap: "round", lineJoin: "round" });
   return { pen, width, height };
@@ -119,7 +158,8 @@ function surface(canvas) {
 
 /** Call `move(dx, dy)` while the pointer drags, and `click(event)` if it did not. */
 function onDrag(node, move, click = () => {}) {
-  let last = null, travel = 0;
+  let last = null,
+    travel = 0;
   node.addEventListener("pointerdown", (event) => {
     if (event.button) return;
     [last, travel] = [event, 0];
@@ -127,7 +167,8 @@ function onDrag(node, move, click = () => {}) {
   });
   node.addEventListener("pointermove", (event) => {
     if (!last) return;
-    const dx = event.clientX - last.clientX, dy = event.clientY - last.clientY;
+    const dx = event.clientX - last.clientX,
+      dy = event.clientY - last.clientY;
     [last, travel] = [event, travel + Math.hypot(dx, dy)];
     if (travel > 4) move(dx, dy);
   });
@@ -149,8 +190,10 @@ function keepDrawn(draw, ...changes) {
 {
   let width = document.body.clientWidth;
   new ResizeObserver(() => {
-    if (width !== (width = document.body.clientWidth)) requestAnimationFrame(() => announce("width"));
+    if (width !== (width = document.body.clientWidth))
+      requestAnimationFrame(() => announce("width"));
   }).observe(document.body);
-  const where = RECORDINGS.length > 1 ? counted(RECORDINGS.length, "recording") : RECORDINGS[0].name;
+  const where =
+    RECORDINGS.length > 1 ? counted(RECORDINGS.length, "recording") : RECORDINGS[0].name;
   byId("headline").textContent = `${counted(STATES.length, "state")} in ${where}`;
 }

@@ -3,16 +3,22 @@
 const EXAMPLE_WIDTH = 175; // pixels, at least
 
 function stateFacts(state) {
-  const shares = ofState(COUNTS.shares, state), bouts = sum(COUNTS.bouts[state]);
+  const shares = ofState(COUNTS.shares, state),
+    bouts = sum(COUNTS.bouts[state]);
   if (!bouts) return [element("p", {}, "Not in these recordings.")];
   const medians = ofState(COUNTS.medians, state).filter(Number.isFinite);
   const where = RECORDINGS.length > 1 ? ` in ${counted(medians.length, "recording")}` : "";
   const traits = STATES[state].traits.map(([name, shift]) =>
-    element("li", { title: `${shift} standard deviations from the mean` }, `${name}: ${shift > 0 ? "high" : "low"}`),
+    element(
+      "li",
+      { title: `${shift} standard deviations from the mean` },
+      `${name}: ${shift > 0 ? "high" : "low"}`,
+    ),
   );
   return [
     element(
-      "p", {},
+      "p",
+      {},
       element("b", {}, percent(sum(shares) / shares.length)),
       ` of the time. ${counted(bouts, "bout")}${where}, typically ${lengthText(quantile(medians, 0.5), COUNTS.isTimed)}.`,
     ),
@@ -21,14 +27,24 @@ function stateFacts(state) {
 }
 
 function exampleFigure(state, example) {
-  const recording = RECORDINGS[example.recording], clip = { ...clipOf(recording, example.reel), state };
+  const recording = RECORDINGS[example.recording],
+    clip = { ...clipOf(recording, example.reel), state };
   const canvas = element("canvas", { width: 1, height: 1 });
-  const when = recording.seconds ? clockTime(knotAt(recording.seconds, clip.start), 0) : frameText(recording, clip.start);
+  const when = recording.seconds
+    ? clockTime(knotAt(recording.seconds, clip.start), 0)
+    : frameText(recording, clip.start);
   const link = element(
-    "a", { href: "#detail", title: `See it in the time line of ${recording.name}`, onclick: () => visit(example) },
-    element("span", { className: "clipped" }, RECORDINGS.length > 1 ? recording.name : ""), element("span", {}, when),
+    "a",
+    {
+      href: "#detail",
+      title: `See it in the time line of ${recording.name}`,
+      onclick: () => visit(example),
+    },
+    element("span", { className: "clipped" }, RECORDINGS.length > 1 ? recording.brief : ""),
+    element("span", {}, when),
   );
-  if (example.reel.size) canvas.style.aspectRatio = Math.max(example.reel.size[0] / example.reel.size[1], 0.8);
+  if (example.reel.size)
+    canvas.style.aspectRatio = Math.max(example.reel.size[0] / example.reel.size[1], 0.8);
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", `A bout of state ${state}`);
   new Screen(canvas).show(clip, playback.isPaused ? (clip.start + clip.end) / 2 : clip.start);
@@ -38,10 +54,19 @@ function exampleFigure(state, example) {
 function stateRow({ examples }, state) {
   const figures = examples.map((example) => exampleFigure(state, example));
   const row = element("div", { className: "examples" }, ...figures);
+  if (!examples.length && sum(COUNTS.bouts[state]))
+    row.append(element("p", {}, "The page has no room for an example."));
   const more = element("button", { type: "button" }, "Other bouts");
-  const about = element("div", {}, element("label", {}, chip(state), nameField(state)), ...stateFacts(state), more);
+  const about = element(
+    "div",
+    {},
+    element("label", {}, chip(state), nameField(state)),
+    ...stateFacts(state),
+    more,
+  );
   byId("gallery").append(element("article", { className: "state" }, about, row));
-  let first = 0, columns = 0;
+  let first = 0,
+    columns = 0;
   const arrange = () => {
     row.style.setProperty("--columns", columns);
     figures.forEach((figure, i) => (figure.hidden = i < first || i >= first + columns));
@@ -61,15 +86,25 @@ function stateRow({ examples }, state) {
 }
 
 function galleryHint() {
-  const [figure] = DATA.figures, hints = ["Typical bouts of each state. Click the time under one to see it in its recording."];
-  if (figure?.owners.at(-1)) hints.push(`The camera stays between the bodies; ${figure.bodies[0]} is black and ${figure.bodies[1]} grey.`);
-  else if (figure) hints.push("The camera travels and turns with the body, so the dots of the floor move when it does.");
-  if (figure) hints.push("Coloured lines show where it has just been; thin grey ones lead to lost points.");
+  const [figure] = DATA.figures,
+    hints = ["Typical bouts of each state. Click the time under one to see it in its recording."];
+  if (figure?.owners.at(-1))
+    hints.push(
+      `The camera stays between the bodies; ${figure.bodies[0]} is black and ${figure.bodies[1]} grey.`,
+    );
+  else if (figure)
+    hints.push(
+      "The camera travels and turns with the body, so the dots of the floor move when it does.",
+    );
+  if (figure)
+    hints.push("Coloured lines show where it has just been; thin grey ones lead to lost points.");
   if (figure?.isLeft.includes(true) && !figure.owners.at(-1)) hints.push("Its left side is grey.");
   if (IS_SOLID) hints.push("Drag to turn the view.");
   if (DATA.traces.length) {
     const [{ exampleLength, rate, seconds }] = RECORDINGS;
-    hints.push(`Each panel spans ${lengthText(exampleLength / (seconds ? rate : 1), seconds)}, and a trace has the same scale in all.`);
+    hints.push(
+      `Each panel spans ${lengthText(exampleLength / (seconds ? rate : 1), seconds)}, and a trace has the same scale in all.`,
+    );
   }
   return hints.join(" ");
 }

@@ -2,16 +2,21 @@
 
 const REST_SECONDS = 0.4; // between one showing of an example and the next
 const playback = { isPaused: matchMedia("(prefers-reduced-motion: reduce)").matches, speed: 1 };
-const screens = new WeakMap(), inSight = new Set();
+const screens = new WeakMap(),
+  inSight = new Set();
 const watcher = new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) inSight[isIntersecting ? "add" : "delete"](target);
+  for (const { target, isIntersecting } of entries)
+    inSight[isIntersecting ? "add" : "delete"](target);
 });
 
 /** The recording's frame for each row of a reel. */
 function framesOf(reel) {
   return (reel.frames ??= Uint32Array.from(
     reel.spans.flatMap(([start, end]) =>
-      Array.from({ length: Math.ceil((end - start) / reel.stride) }, (_, i) => start + i * reel.stride),
+      Array.from(
+        { length: Math.ceil((end - start) / reel.stride) },
+        (_, i) => start + i * reel.stride,
+      ),
     ),
   ));
 }
@@ -19,7 +24,14 @@ function framesOf(reel) {
 /** One span of a reel, with its first and last rows. */
 function clipOf(recording, reel, [start, end] = reel.spans[0]) {
   const frames = framesOf(reel);
-  return { recording, reel, start, end, first: bisect(frames, start), last: bisect(frames, end - 1) };
+  return {
+    recording,
+    reel,
+    start,
+    end,
+    first: bisect(frames, start),
+    last: bisect(frames, end - 1),
+  };
 }
 
 class Screen {
@@ -47,13 +59,15 @@ class Screen {
   }
 
   draw() {
-    const { clip, now } = this, { recording, reel } = clip;
+    const { clip, now } = this,
+      { recording, reel } = clip;
     const key = this.loops ? Math.floor((now - clip.start) / reel.stride) : now;
     if (key === this.drawn) return;
     const row = clip.first + Math.floor((now - clip.start) / reel.stride);
     const picture = reel.kind === "film" && this.sheet(Math.floor(row / reel.perSheet));
     if (picture && !picture.complete) return;
-    const canvas = surface(this.canvas), colour = colourOf(clip.state ?? codeAt(recording.states, now));
+    const canvas = surface(this.canvas),
+      colour = colourOf(clip.state ?? codeAt(recording.states, now));
     if (reel.kind === "poses") drawFigure(canvas, clip, row, colour);
     else if (picture) drawPicture(canvas, picture, reel.size, row % reel.perSheet);
     else drawTraces(canvas, clip, now, colour);
@@ -66,10 +80,12 @@ class Screen {
 
   /** Holds only the sheet in use and the next, since a decoded one is large. */
   sheet(index) {
-    const { sheets } = this.clip.reel, wanted = [index, (index + 1) % sheets.length];
+    const { sheets } = this.clip.reel,
+      wanted = [index, (index + 1) % sheets.length];
     for (const old of this.sheets.keys()) if (!wanted.includes(old)) this.sheets.delete(old);
     for (const i of wanted) {
-      if (!this.sheets.has(i)) this.sheets.set(i, element("img", { src: `data:image/jpeg;base64,${sheets[i]}` }));
+      if (!this.sheets.has(i))
+        this.sheets.set(i, element("img", { src: `data:image/jpeg;base64,${sheets[i]}` }));
     }
     return this.sheets.get(index);
   }
@@ -77,28 +93,81 @@ class Screen {
 
 function drawPicture({ pen, width, height }, sheet, [w, h], index) {
   const scale = Math.min(width / w, height / h);
-  pen.drawImage(sheet, 0, index * h, w, h, (width - scale * w) / 2, (height - scale * h) / 2, scale * w, scale * h);
+  pen.drawImage(
+    sheet,
+    0,
+    index * h,
+    w,
+    h,
+    (width - scale * w) / 2,
+    (height - scale * h) / 2,
+    scale * w,
+    scale * h,
+  );
 }
 
 /** Every screen shows the same length of time and the same range of each trace. */
 function drawTraces({ pen, width, height }, { recording, reel, start, end, first }, now, colour) {
-  const value = table(reel.values), length = recording.exampleLength;
+  const value = table(reel.values),
+    length = recording.exampleLength;
   const from = clamp(now - length / 2, start, Math.max(end - length, start));
-  const xOf = (frame) => ((frame - from) * width) / length, frames = [];
-  for (let i = Math.floor((from - start) / reel.stride); start + i * reel.stride < Math.min(end, from + length + 1); i++) {
+  const xOf = (frame) => ((frame - from) * width) / length,
+    frames = [];
+  for (
+    let i = Math.floor((from - start) / reel.stride);
+    start + i * reel.stride < Math.min(end, from + length + 1);
+    i++
+  ) {
     frames.push([xOf(start + i * reel.stride), first + i]);
   }
-  const shown = [...DATA.traces.entries()].filter(([, trace]) => trace.isShown), lane = (height - 5) / shown.length;
-  shown.forEach(([column, { name, range: [low, high] }], i) => {
-    const yOf = (level) => (i + 1) * lane - (lane - 12) * clamp((level - low) / (high - low || 1), -0.1, 1.1);
-    Object.assign(pen, { font: "10px system-ui, sans-serif", fillStyle: SOFT, textAlign: "left" });
-    pen.fillText(name, 3, i * lane + 7);
-    pen.textAlign = "right";
-    if (width > 280) pen.fillText(`${rounded(low)} to ${rounded(high)}`, width - 3, i * lane + 7);
-    strokeLines(pen, [[[0, (i + 1) * lane + 1], [width, (i + 1) * lane + 1]]], LINE, 0.6);
-    strokeLines(pen, [frames.map(([x, row]) => [x, yOf(value(row, column))])], INK, 1);
-  });
-  strokeLines(pen, [[[xOf(now), 0], [xOf(now), height]]], colour, 1.5);
+  const shown = [...DATA.traces.entries()].filter(([, trace]) => trace.isShown),
+    lane = (height - 5) / shown.length;
+  shown.forEach(
+    (
+      [
+        column,
+        {
+          name,
+          range: [low, high],
+        },
+      ],
+      i,
+    ) => {
+      const yOf = (level) =>
+        (i + 1) * lane - (lane - 12) * clamp((level - low) / (high - low || 1), -0.1, 1.1);
+      Object.assign(pen, {
+        font: "10px system-ui, sans-serif",
+        fillStyle: SOFT,
+        textAlign: "left",
+      });
+      pen.fillText(name, 3, i * lane + 7);
+      pen.textAlign = "right";
+      if (width > 280) pen.fillText(`${rounded(low)} to ${rounded(high)}`, width - 3, i * lane + 7);
+      strokeLines(
+        pen,
+        [
+          [
+            [0, (i + 1) * lane + 1],
+            [width, (i + 1) * lane + 1],
+          ],
+        ],
+        LINE,
+        0.6,
+      );
+      strokeLines(pen, [frames.map(([x, row]) => [x, yOf(value(row, column))])], INK, 1);
+    },
+  );
+  strokeLines(
+    pen,
+    [
+      [
+        [xOf(now), 0],
+        [xOf(now), height],
+      ],
+    ],
+    colour,
+    1.5,
+  );
 }
 
 function setPaused(isPaused) {
@@ -107,7 +176,8 @@ function setPaused(isPaused) {
 }
 
 {
-  let before = 0, looks = 0;
+  let before = 0,
+    looks = 0;
   for (const change of ["view", "width", "names"]) document.addEventListener(change, () => looks++);
   const tick = (time) => {
     requestAnimationFrame(tick);
@@ -128,7 +198,14 @@ function setPaused(isPaused) {
 
   byId("trace-tool").hidden = DATA.traces.length < 2;
   document.body.classList.toggle("traced", DATA.traces.length > 0);
-  keepDrawn(() => document.body.style.setProperty("--traces", DATA.traces.filter((each) => each.isShown).length), "view");
+  keepDrawn(
+    () =>
+      document.body.style.setProperty(
+        "--traces",
+        DATA.traces.filter((each) => each.isShown).length,
+      ),
+    "view",
+  );
   for (const trace of DATA.traces) {
     const box = element("input", { type: "checkbox", checked: trace.isShown });
     box.addEventListener("change", () => {

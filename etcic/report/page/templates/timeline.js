@@ -1,16 +1,22 @@
-// A ribbon for each recording, and the chosen one's lanes beside a player.
+// The chosen recording's lanes, beside a player.
 
-const FEWEST_FRAMES = 10, GUTTER = 72;
+const FEWEST_FRAMES = 10,
+  GUTTER = 72;
 const timeline = { index: 0, shown: [0, 1], alone: null, cursor: 0, remark: "" };
-const lanes = byId("lanes"), backdrop = element("canvas"), ribbons = [];
+const lanes = byId("lanes"),
+  backdrop = element("canvas"),
+  ribbons = [];
 const current = () => RECORDINGS[timeline.index];
 const lanesBox = () => ({ x: GUTTER, width: lanes.clientWidth - GUTTER });
-const frameUnder = (x) => timeline.shown[0] + ((x - GUTTER) * (timeline.shown[1] - timeline.shown[0])) / lanesBox().width;
+const frameUnder = (x) =>
+  timeline.shown[0] + ((x - GUTTER) * (timeline.shown[1] - timeline.shown[0])) / lanesBox().width;
 const player = new Screen(byId("player").firstChild, { loops: false, onDraw: moveCursor });
 
 /** The reel and span of everything that the page holds of a recording. */
 function heldOf(index) {
-  const examples = STATES.flatMap((state) => state.examples).filter((each) => each.recording === index);
+  const examples = STATES.flatMap((state) => state.examples).filter(
+    (each) => each.recording === index,
+  );
   const reels = [RECORDINGS[index].sample, ...examples.map((each) => each.reel)].filter(Boolean);
   return reels.flatMap((reel) => reel.spans.map((span) => ({ reel, span })));
 }
@@ -18,15 +24,30 @@ function heldOf(index) {
 const heldFrames = ({ sample }) => sum(sample?.spans.map(([start, end]) => end - start) ?? []);
 
 function drawLanes() {
-  const recording = current(), { shown } = timeline, { frames } = recording;
+  const recording = current(),
+    { shown } = timeline,
+    { frames } = recording;
   const held = heldFrames(recording) < frames && heldOf(timeline.index).map((each) => each.span);
   const rows = [
     ["state", 44, (pen, box) => drawStates(pen, box, shown, recording, timeline.alone, true)],
-    ...recording.labels.map((each) => [each.title, 20, (pen, box) => drawLabels(pen, box, shown, recording, each)]),
-    ["confidence", 36, (pen, box) => drawLevels(pen, box, shown, recording.confidence, frames, "#9aa5b0")],
+    ...recording.labels.map((each) => [
+      each.title,
+      20,
+      (pen, box) => drawLabels(pen, box, shown, recording, each),
+    ]),
+    [
+      "confidence",
+      36,
+      (pen, box) => drawLevels(pen, box, shown, recording.confidence, frames, "#9aa5b0"),
+    ],
     ["missing", 28, (pen, box) => drawLevels(pen, box, shown, recording.gaps, frames, INK)],
     held && ["playable", 10, (pen, box) => drawSpans(pen, box, shown, held, SOFT)],
-    recording.seconds && ["time", 15, (pen, box) => drawAxis(pen, box, shown, recording, recording.seconds), true],
+    recording.seconds && [
+      "time",
+      15,
+      (pen, box) => drawAxis(pen, box, shown, recording, recording.seconds),
+      true,
+    ],
     ["frame", 15, (pen, box) => drawAxis(pen, box, shown, recording, recording.numbers), true],
   ].filter(Boolean);
   lanes.style.height = `${sum(rows.map(([, height]) => height + 5))}px`;
@@ -42,31 +63,68 @@ function drawLanes() {
     y += height + 5;
   }
   pen.setLineDash([3, 4]);
-  const pauses = [...unpack(recording.breaks)].map((frame) => xIn(lanesBox(), shown, frame)).filter((x) => x >= GUTTER);
-  strokeLines(pen, pauses.map((x) => [[x, 0], [x, y]]), INK, 1.2);
+  const pauses = [...unpack(recording.breaks)]
+    .map((frame) => xIn(lanesBox(), shown, frame))
+    .filter((x) => x >= GUTTER);
+  strokeLines(
+    pen,
+    pauses.map((x) => [
+      [x, 0],
+      [x, y],
+    ]),
+    INK,
+    1.2,
+  );
   // The cursor moves in every frame, over a copy of the rest.
-  Object.assign(backdrop, { width: lanes.width, height: lanes.height }).getContext("2d").drawImage(lanes, 0, 0);
+  Object.assign(backdrop, { width: lanes.width, height: lanes.height })
+    .getContext("2d")
+    .drawImage(lanes, 0, 0);
   drawCursor();
 }
 
 function drawCursor() {
-  const { pen, width, height } = surface(lanes), x = xIn(lanesBox(), timeline.shown, timeline.cursor + 0.5);
+  const { pen, width, height } = surface(lanes),
+    x = xIn(lanesBox(), timeline.shown, timeline.cursor + 0.5);
   pen.drawImage(backdrop, 0, 0, width, height);
   if (x < GUTTER) return;
-  for (const style of [["#fff", 4], [INK, 1.5]]) strokeLines(pen, [[[x, 0], [x, height]]], ...style);
+  for (const style of [
+    ["#fff", 4],
+    [INK, 1.5],
+  ])
+    strokeLines(
+      pen,
+      [
+        [
+          [x, 0],
+          [x, height],
+        ],
+      ],
+      ...style,
+    );
 }
 
 function moveCursor(frame) {
-  const recording = current(), [from, to] = timeline.shown, wasInSight = timeline.cursor >= from && timeline.cursor < to;
+  const recording = current(),
+    [from, to] = timeline.shown,
+    wasInSight = timeline.cursor >= from && timeline.cursor < to;
   timeline.cursor = frame;
-  if (wasInSight && (frame >= to || frame < from)) zoomTo(frame < from ? frame + 1 - (to - from) : frame, to - from);
+  if (wasInSight && (frame >= to || frame < from))
+    zoomTo(frame < from ? frame + 1 - (to - from) : frame, to - from);
   else drawCursor();
   const time = recording.seconds ? `${clockTime(knotAt(recording.seconds, frame), 2)}, ` : "";
-  const [confidence, missing] = [recording.confidence, recording.gaps].map((each) => levelAt(each, recording.frames, frame));
-  const names = recording.labels.map((each) => [each.title, each.names[codeAt(each, frame)]]).filter(([, name]) => name);
+  const [confidence, missing] = [recording.confidence, recording.gaps].map((each) =>
+    levelAt(each, recording.frames, frame),
+  );
+  const names = recording.labels
+    .map((each) => [each.title, each.names[codeAt(each, frame)]])
+    .filter(([, name]) => name);
   byId("moment").textContent = [
     `${titleOf(codeAt(recording.states, frame))} at ${time}${frameText(recording, frame)}`,
-    [`confidence ${confidence.toFixed(2)}`, `${percent(missing)} missing`, ...names.map((pair) => pair.join(": "))].join(", "),
+    [
+      `confidence ${confidence.toFixed(2)}`,
+      `${percent(missing)} missing`,
+      ...names.map((pair) => pair.join(": ")),
+    ].join(", "),
     timeline.remark,
   ].join("\n");
 }
@@ -80,35 +138,49 @@ function zoomTo(from, length) {
 }
 
 function zoomBy(factor, about = timeline.cursor + 0.5) {
-  const [from, to] = timeline.shown, length = Math.max((to - from) * factor, FEWEST_FRAMES);
+  const [from, to] = timeline.shown,
+    length = Math.max((to - from) * factor, FEWEST_FRAMES);
   const place = about >= from && about <= to ? about : (from + to) / 2;
   zoomTo(place - ((place - from) * length) / (to - from), length);
 }
 
 /** Show a frame, or else the nearest excerpt that the page holds. */
 function seek(wanted, { plays }) {
-  const recording = current(), frame = clamp(Math.floor(wanted), 0, recording.frames - 1);
+  const recording = current(),
+    frame = clamp(Math.floor(wanted), 0, recording.frames - 1);
   const distance = ({ span: [start, end] }) => Math.max(start - frame, frame - end + 1, 0);
   const nearest = heldOf(timeline.index).sort((a, b) => distance(a) - distance(b))[0];
-  const isHeld = nearest && !distance(nearest), isInSight = nearest?.span[1] > timeline.shown[0] && nearest.span[0] < timeline.shown[1];
+  const isHeld = nearest && !distance(nearest),
+    isInSight = nearest?.span[1] > timeline.shown[0] && nearest.span[0] < timeline.shown[1];
   const shows = isHeld || (plays && isInSight);
-  timeline.remark = isHeld ? "" : `${shows ? "This is the nearest excerpt: the" : "The"} page holds none of ${frameText(recording, frame)}.`;
-  player.show(shows ? clipOf(recording, nearest.reel, nearest.span) : null, isHeld || !shows ? frame : nearest.span[0]);
+  timeline.remark = isHeld
+    ? ""
+    : `${shows ? "This is the nearest excerpt: the" : "The"} page holds none of ${frameText(recording, frame)}.`;
+  player.show(
+    shows ? clipOf(recording, nearest.reel, nearest.span) : null,
+    isHeld || !shows ? frame : nearest.span[0],
+  );
   player.isHeld = !plays;
   if (!shows) surface(player.canvas);
   moveCursor(player.frame);
 }
 
 function keptText(recording) {
-  const { sample, frames } = recording, share = heldFrames(recording) / frames, bins = unpack(recording.confidence).length;
+  const { sample, frames } = recording,
+    share = heldFrames(recording) / frames,
+    bins = unpack(recording.confidence).length;
   return [
-    share < 1 && `To stay small, the page can play only a sample of this recording: ${percent(share)} of it, and the examples above.`,
+    share < 1 &&
+      `To stay small, the page can play only a sample of this recording: ${percent(share)} of it, and its typical bouts.`,
     sample?.stride > 1 && `The player has one frame in ${sample.stride}.`,
-    bins < frames && `Confidence and gaps are means over about ${rounded(frames / bins)} frames.`,
-    [recording.states, ...recording.labels].some((runs) => !runs.isExact) && "The shortest bouts are not drawn; the tables have them all.",
+    bins < frames && `Confidence and gaps are means over up to ${Math.ceil(frames / bins)} frames.`,
+    [recording.states, ...recording.labels].some((runs) => !runs.isExact) &&
+      "The shortest bouts are not drawn; the tables have them all.",
     !recording.seconds && `It has no frame rate, and plays at ${recording.rate} frames a second.`,
     unpack(recording.breaks).length && "A dashed line is a pause or a new trial.",
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function choose(index) {
@@ -121,81 +193,14 @@ function choose(index) {
 }
 
 /** Go to an example, with what comes before and after it in sight. */
-function visit({ recording, reel: { spans: [[start]] } }) {
+function visit({
+  recording,
+  reel: {
+    spans: [[start]],
+  },
+}) {
   choose(recording);
   const length = 12 * current().exampleLength;
   zoomTo(start - length / 3, length);
   seek(start, { plays: true });
-}
-
-{
-  const drawRibbon = (canvas) => {
-    const { pen, width, height } = surface(canvas), recording = RECORDINGS[canvas.dataset.index];
-    drawStates(pen, { x: 0, y: 0, width, height }, [0, recording.frames], recording, timeline.alone, false);
-  };
-  const seen = new Set(), ribbonWatcher = new IntersectionObserver((entries) => {
-    for (const { target, isIntersecting } of entries) {
-      seen[isIntersecting ? "add" : "delete"](target);
-      if (isIntersecting) drawRibbon(target);
-    }
-  });
-  for (const { name, members } of GROUPS) {
-    if (HAS_GROUPS) byId("recordings").append(element("h3", { className: "clipped" }, name || "no group"));
-    for (const index of members) {
-      const recording = RECORDINGS[index], canvas = element("canvas", { width: 1, height: 1 });
-      const label = element("span", { className: "clipped", title: recording.name }, recording.name);
-      canvas.dataset.index = index;
-      ribbons[index] = element("button", { type: "button" }, label, canvas, element("span", { className: "clipped" }, lengthOf(recording)));
-      ribbons[index].addEventListener("click", ({ target, offsetX }) => {
-        choose(index);
-        seek(target === canvas ? (offsetX / canvas.clientWidth) * recording.frames : 0, { plays: true });
-      });
-      byId("recordings").append(ribbons[index]);
-      ribbonWatcher.observe(canvas);
-    }
-  }
-  byId("recordings").hidden = RECORDINGS.length === 1;
-  choose(GROUPS[0].members[0]);
-  seek(current().sample?.spans[0][0] ?? 0, { plays: false });
-
-  const drawAll = () => {
-    drawLanes();
-    seen.forEach(drawRibbon);
-    STATES.forEach(({ name }, state) => {
-      const button = byId("legend").children[state];
-      button.replaceChildren(chip(state), name && ` ${name}`);
-      button.setAttribute("aria-pressed", timeline.alone === state);
-    });
-  };
-  STATES.forEach((_, state) => {
-    const onclick = () => {
-      timeline.alone = timeline.alone === state ? null : state;
-      drawAll();
-    };
-    byId("legend").append(element("button", { type: "button", className: "clipped", onclick }));
-  });
-  keepDrawn(drawAll, "names", "width");
-
-  const pan = (pixels) => zoomTo(frameUnder(GUTTER + pixels), timeline.shown[1] - timeline.shown[0]);
-  onDrag(lanes, (dx) => pan(-dx), ({ offsetX }) => {
-    seek(frameUnder(Math.max(offsetX, GUTTER)), { plays: true });
-  });
-  lanes.addEventListener("wheel", (event) => {
-    const [dx, dy] = [event.deltaX, event.deltaY].map((delta) => delta * (event.deltaMode ? 30 : 1));
-    if (dy > 0 && timeline.shown[1] - timeline.shown[0] >= current().frames) return; // the page scrolls on
-    event.preventDefault();
-    if (Math.abs(dx) > Math.abs(dy)) pan(dx);
-    else zoomBy(2 ** (dy / 200), frameUnder(event.offsetX));
-  }, { passive: false });
-  const step = (by) => () => seek(timeline.cursor + by, { plays: false });
-  const keys = { ArrowLeft: step(-1), ArrowRight: step(1), "+": () => zoomBy(1 / 3), "-": () => zoomBy(3) };
-  keys[" "] = () => seek(timeline.cursor, { plays: player.isHeld });
-  lanes.addEventListener("keydown", (event) => {
-    if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    keys[event.key]();
-  });
-  byId("zoom-in").addEventListener("click", keys["+"]);
-  byId("zoom-out").addEventListener("click", keys["-"]);
-  byId("zoom-all").addEventListener("click", () => zoomTo(0, current().frames));
 }
