@@ -92,8 +92,9 @@ class Camera:
             place = body.locate(points[-1])
             turn = np.unwrap(np.angle(place.heading)) * (-1 if self._is_mirrored else 1)
             tracks.append(np.c_[self._upright(place.position)[:, :2], turn])
-        seen = self._upright(np.hstack(points))
-        return seen, np.isnan(raw + seen).any(axis=2), np.array(tracks)
+        # A body fills short gaps, but from rows that here may be of another moment.
+        seen = np.where(np.isnan(raw), np.nan, self._upright(np.hstack(points)))
+        return seen, np.isnan(seen.sum(axis=2)), np.array(tracks)
 
     @property
     def _is_mirrored(self) -> bool:

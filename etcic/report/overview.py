@@ -18,7 +18,7 @@ from etcic.result import Result
 
 _WIDTH, _LEFT, _SPAN = 1200, 180, 1000  # pixels: the picture, and the time axis within it
 _SIGNALS, _SIGNAL_HEIGHT = 6, 34
-_TILE, _TILES_PER_ROW, _MOST_PORTRAITS = 136, 8, 24
+_TILE, _TILES_PER_ROW, _MOST_PORTRAITS = 150, 8, 24
 
 
 def draw_result(
@@ -135,13 +135,14 @@ def _gallery(result: Result, portray: Callable[[Result, dict[int, Any]], None]) 
     commonest = np.argsort(-shares, kind="stable")[:_MOST_PORTRAITS]
     shown = np.sort(commonest[shares[commonest] > 0]).tolist()
     n_rows = -(-len(shown) // _TILES_PER_ROW)
-    n_columns = max(-(-len(shown) // n_rows), 5)
-    step = (_WIDTH - 32) // n_columns
+    n_columns = -(-len(shown) // n_rows)
+    step = (_WIDTH - 32) // max(n_columns, 5)
+    margin = (_WIDTH + 10 - n_columns * step) // 2
     tiles = {state: Image.new("RGB", (step - 10, _TILE), "white") for state in shown}
     portray(result, tiles)
     gallery = Image.new("RGB", (_WIDTH, n_rows * (_TILE + 34)), "white")
     for i, (state, tile) in enumerate(tiles.items()):
-        left, top = 22 + i % n_columns * step, 20 + i // n_columns * (_TILE + 34)
+        left, top = margin + i % n_columns * step, 20 + i // n_columns * (_TILE + 34)
         gallery.paste(tile, (left, top))
         box = (left - 1, top - 1, left + tile.width, top + _TILE)
         ImageDraw.Draw(gallery).rectangle(box, None, tuple(state_rgb(state).tolist()), 3)

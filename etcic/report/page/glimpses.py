@@ -26,6 +26,7 @@ from etcic.result import Result
 REELS_BUDGET, LANES_BUDGET = 10_000_000, 2_500_000
 EXAMPLES = 10  # of each state
 _MOST_TRACES = 64
+_MOST_HELD = 50_000_000  # bytes of examples in memory, beyond which they are cut shorter
 
 
 @dataclass
@@ -106,11 +107,14 @@ def _excerpts(
     def stride_at(wanted: float) -> int:
         return max(round(rate / wanted), 1)
 
-    length = example_length(rate)
+    length, stride = example_length(rate), stride_at(medium.rate)
+    n_examples = n_recordings * (int(result.labels.max()) + 1)
+    if n_examples * length / stride * medium.frame_bytes > _MOST_HELD:
+        length, stride = length // 2, stride_at(medium.sample_rate)
     # Twice its share, since a state may be absent from half of the recordings.
     found = typical_moments(result, length, min(ceil(2 * EXAMPLES / n_recordings), EXAMPLES))
     moments = [moment for own in found.values() for moment in own]
-    cuts = [Cut([(moment.start, moment.end)], stride_at(medium.rate)) for moment in moments]
+    cuts = [Cut([(moment.start, moment.end)], stride) for moment in moments]
     budget, stride = (
         int(medium.sample_share * REELS_BUDGET / n_recordings),
         stride_at(medium.sample_rate),

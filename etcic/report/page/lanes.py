@@ -22,14 +22,14 @@ def lanes_of(result: Result, budget: int) -> dict[str, Any]:
     most_knots = max(budget // 16 // _KNOT_BYTES, 4)
     starts = bin_starts(n_frames, max(budget // 3 // _BIN_BYTES, 20))
     missing = np.isnan(recording.values).sum(axis=1) / recording.values.shape[1]
-    edges = recording.edges
+    gaps, edges = bin_means(missing, starts), recording.edges
     return {
         "frames": n_frames,
         "missing": float(missing.mean()),
         "states": _runs(result.labels, most_runs),
         "labels": [_text_runs(title, names, most_runs) for title, names in texts.items()],
         "confidence": pack(np.rint(255 * bin_means(result.confidence, starts)), "u1"),
-        "gaps": pack(np.ceil(255 * bin_means(missing, starts)).clip(0, 255), "u1"),
+        "gaps": pack(np.maximum(np.rint(255 * gaps), gaps > 0), "u1"),
         "breaks": pack(recording.breaks[bin_starts(len(recording.breaks), most_knots)], "u4"),
         "numbers": _knots(recording.frame_numbers, 0.5, most_knots),
         "seconds": None if edges is None else _knots(edges, 1e-5, most_knots),

@@ -45,7 +45,7 @@ function extentOf(figure) {
       ),
     );
   }
-  return (figure.extent = { reach: most(reaches), top: most(tops) });
+  return (figure.extent = { reach: most(reaches), top: 1.07 * most(tops) });
 }
 
 /** A function from the camera's axes to the canvas, and the pixels in one body size. */
@@ -60,7 +60,7 @@ function projection(figure, turn, apart, width, height) {
     rise = Math.cos(above),
     tilt = Math.sin(above);
   const scale =
-    0.94 * Math.min(width / (2 * radius), height / (top * rise + (1 + tilt) * radius * tilt));
+    0.92 * Math.min(width / (2 * radius), height / (top * rise + (1 + tilt) * radius * tilt));
   const floor = (height + scale * (top * rise - radius * tilt * (1 - tilt))) / 2;
   const project = (x, y, z = 0) => [
     width / 2 + scale * (x * cos - y * sin),

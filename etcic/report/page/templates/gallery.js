@@ -7,7 +7,8 @@ function stateFacts(state) {
     bouts = sum(COUNTS.bouts[state]);
   if (!bouts) return [element("p", {}, "Not in these recordings.")];
   const medians = ofState(COUNTS.medians, state).filter(Number.isFinite);
-  const where = RECORDINGS.length > 1 ? ` in ${counted(medians.length, "recording")}` : "";
+  const where =
+    RECORDINGS.length > 1 && bouts > 1 ? ` in ${counted(medians.length, "recording")}` : "";
   const traits = STATES[state].traits.map(([name, shift]) =>
     element(
       "li",
@@ -20,7 +21,7 @@ function stateFacts(state) {
       "p",
       {},
       element("b", {}, percent(sum(shares) / shares.length)),
-      ` of the time. ${counted(bouts, "bout")}${where}, typically ${lengthText(quantile(medians, 0.5), COUNTS.isTimed)}.`,
+      ` of the time. ${counted(bouts, "bout")}${where}${bouts > 1 ? ", typically" : " of"} ${lengthText(quantile(medians, 0.5), COUNTS.isTimed)}.`,
     ),
     element("ul", {}, ...traits),
   ];
@@ -103,7 +104,7 @@ function galleryHint() {
   if (DATA.traces.length) {
     const [{ exampleLength, rate, seconds }] = RECORDINGS;
     hints.push(
-      `Each panel spans ${lengthText(exampleLength / (seconds ? rate : 1), seconds)}, and a trace has the same scale in all.`,
+      `Each panel spans ${lengthText((LONGEST_EXAMPLE * exampleLength) / (seconds ? rate : 1), seconds)}, and a trace has the same scale in all.`,
     );
   }
   return hints.join(" ");

@@ -1,6 +1,17 @@
 // Playing reels. Only the screens in sight are drawn, and only when their frame changes.
 
 const REST_SECONDS = 0.4; // between one showing of an example and the next
+// As a share of the length that an example may have.
+const LONGEST_EXAMPLE = most(
+  STATES.flatMap((state) => state.examples).map(
+    ({
+      recording,
+      reel: {
+        spans: [[start, end]],
+      },
+    }) => (end - start) / RECORDINGS[recording].exampleLength,
+  ),
+);
 const playback = { isPaused: matchMedia("(prefers-reduced-motion: reduce)").matches, speed: 1 };
 const screens = new WeakMap(),
   inSight = new Set();
@@ -70,7 +81,14 @@ class Screen {
       colour = colourOf(clip.state ?? codeAt(recording.states, now));
     if (reel.kind === "poses") drawFigure(canvas, clip, row, colour);
     else if (picture) drawPicture(canvas, picture, reel.size, row % reel.perSheet);
-    else drawTraces(canvas, clip, now, colour);
+    else
+      drawTraces(
+        canvas,
+        clip,
+        now,
+        recording.exampleLength * (this.loops ? LONGEST_EXAMPLE : 1),
+        colour,
+      );
     canvas.pen.fillStyle = colour;
     const done = this.loops ? (row - clip.first + 1) / (clip.last - clip.first + 1) : 1;
     canvas.pen.fillRect(0, canvas.height - 3, done * canvas.width, 3);
@@ -106,10 +124,15 @@ function drawPicture({ pen, width, height }, sheet, [w, h], index) {
   );
 }
 
-/** Every screen shows the same length of time and the same range of each trace. */
-function drawTraces({ pen, width, height }, { recording, reel, start, end, first }, now, colour) {
-  const value = table(reel.values),
-    length = recording.exampleLength;
+/** `length` frames fill the width. A trace has the same range on every screen. */
+function drawTraces(
+  { pen, width, height },
+  { recording, reel, start, end, first },
+  now,
+  length,
+  colour,
+) {
+  const value = table(reel.values);
   const from = clamp(now - length / 2, start, Math.max(end - length, start));
   const xOf = (frame) => ((frame - from) * width) / length,
     frames = [];

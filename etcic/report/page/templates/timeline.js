@@ -122,7 +122,7 @@ function moveCursor(frame) {
     `${titleOf(codeAt(recording.states, frame))} at ${time}${frameText(recording, frame)}`,
     [
       `confidence ${confidence.toFixed(2)}`,
-      `${percent(missing)} missing`,
+      `${Math.round(100 * missing)}% missing`,
       ...names.map((pair) => pair.join(": ")),
     ].join(", "),
     timeline.remark,
