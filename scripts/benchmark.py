@@ -28,6 +28,7 @@ CASES = {
     "scaling_plus": "scaling:plus",
     "readers": "readers:readers",
     "study": "study:study",
+    "steps": "study:steps",
     "video": "commands:video",
     "startup": "commands:startup",
     "model": "everyday:model",

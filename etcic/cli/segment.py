@@ -1,6 +1,5 @@
 """`etcic segment`: its options, and what it prints. The work is `etcic.segment`."""
 
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,12 +34,7 @@ if TYPE_CHECKING:
     help="Score against your labels. Give it once, or once for each file.",
 )
 @groups_option
-@click.option(
-    "--pictures/--no-pictures",
-    default=None,
-    help="Draw the report and each recording, or neither.  "
-    "[default: the report, and the recordings if there are at most 50]",
-)
+@click.option("--pictures/--no-pictures", default=True, help="Draw the report and each recording.")
 @click.option(
     "--jobs", default=1, metavar="N", help="How many files to work on at once; -1 for every core."
 )
@@ -104,7 +98,4 @@ def _tell(found: "Segmentation", model: Path | None) -> None:
             )
         stem = str(paths[0]).removesuffix(".frames.csv")
         say(f"  wrote {stem}{', '.join(str(path).removeprefix(stem) for path in paths)}")
-    has_page = any(path.suffix == ".html" for path in found.run_files)
-    if has_page and not any(path.suffix == ".png" for path in chain(*found.written.values())):
-        say("So many recordings are drawn in the report only; --pictures adds a PNG of each")
     tell_findings(found.comparison, found.run_files)

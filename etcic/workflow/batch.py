@@ -39,7 +39,7 @@ def segment(
     groups: Any = None,
     out: str | Path | None = None,
     fill: bool = False,
-    pictures: bool | None = None,
+    pictures: bool = True,
     jobs: int = 1,
     part_of: int | None = None,
     save_model: str | Path | None = None,
@@ -82,9 +82,8 @@ def segment(
         A folder to write the results to, as `Segmentation.write` does.
     fill : bool
         Have the written results include the data with its gaps filled.
-    pictures : bool, optional
-        Have them include the report and a picture of each recording. By default they include the
-        report, and the pictures for up to 50 recordings.
+    pictures : bool
+        Have them include the report, and a picture of each recording.
     jobs : int
         How many recordings to read, label and write at once; -1 is one for each core.
     part_of : int, optional

@@ -20,8 +20,6 @@ from etcic.workflow.outcome import Labeller, Outcome
 from etcic.workflow.outputs import check_writable, identities
 from etcic.workflow.writer import Writer, digest_of
 
-MOST_PICTURES = 50  # drawing a recording takes longer than all else that is done with it
-
 
 @dataclass(frozen=True)
 class Plan:
@@ -31,7 +29,7 @@ class Plan:
     """
 
     fill: bool
-    pictures: bool | None
+    pictures: bool
     jobs: int
     part_of: int | None
     groups: Groups | None
@@ -48,10 +46,8 @@ class Plan:
         """What writes each recording's files to `folder`."""
         about = {"model": digest_of(model), "model_path": self.model_path and str(self.model_path)}
         protected, n_recordings = identities(self.protected), self.part_of or n_recordings
-        pngs = n_recordings <= MOST_PICTURES if self.pictures is None else self.pictures
-        page = bool(pngs) or self.pictures is None
         is_part = self.part_of is not None
-        return Writer(folder, protected, about, n_recordings, self.fill, page, pngs, is_part)
+        return Writer(folder, protected, about, n_recordings, self.fill, self.pictures, is_part)
 
 
 @dataclass(repr=False)

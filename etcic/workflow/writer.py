@@ -51,8 +51,7 @@ class Writer:
     about: dict[str, Any]
     n_recordings: int
     fill: bool
-    page: bool
-    pngs: bool
+    pictures: bool
     is_part: bool
 
     def write(
@@ -63,7 +62,7 @@ class Writer:
         rows = {key: _columns(table.drop(columns="recording")) for key, table in counts.items()}
         with files.claim(result.name) as (stem, name):
             result = replace(result, name=name)
-            seen = glimpse(result, model.normaliser, self.n_recordings) if self.page else None
+            seen = glimpse(result, model.normaliser, self.n_recordings) if self.pictures else None
             record = {"recording": name} | facts | self.about | rows
             writers = self._writers(result, model)
             if seen and self.is_part:
@@ -76,8 +75,8 @@ class Writer:
             "*.frames.csv": partial(write_csv, tables.frame_table(result)),
             "*.segments.csv": partial(write_csv, tables.segment_table(result)),
         }
-        if self.pngs:
-            from etcic.report.overview import draw_result  # Matplotlib is slow to import
+        if self.pictures:
+            from etcic.report.overview import draw_result
 
             writers["*.png"] = partial(draw_result, result, model.portray)
         if result.recording.fps:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 
 import etcic
 from etcic.report.page import glimpse, write_page
@@ -22,11 +23,10 @@ etcic.ETCICPlus(fps=30).fit([etcic.read(path).values for path in sys.argv[1:]])
 
 
 def study(options: Options) -> Iterator[Row]:
-    """Whole commands with no options but `--out` and `--jobs`, then the steps around them."""
+    """Whole commands with no options but `--out` and `--jobs`."""
     n_files, n_frames = options.size((200, 18_000), (10, 1800))
     paths = [options.scratch / f"{i}.csv" for i in range(n_files)]
-    for seed, path in enumerate(paths):
-        write_csv(_table(n_frames, seed)[0], path)
+    Parallel(-1)(delayed(_write)(path, n_frames, seed) for seed, path in enumerate(paths))
     few, out = paths[: n_files // 10], options.scratch / "out"
     etcic.segment(paths[0])  # Numba compiles outside the clock
 
@@ -45,7 +45,7 @@ def study(options: Options) -> Iterator[Row]:
     )
     library, _ = run_python("-c", IN_THE_LIBRARY, *paths)
     yield Row(
-        "The same, report included, against reading them and fitting in the library",
+        "The same, pictures and report included, against reading them and fitting in the library",
         f"{long / library:.1f}x: {duration(long)} against {duration(library)}",
         "at most 3x",
         long <= 3 * library,
@@ -59,11 +59,13 @@ def study(options: Options) -> Iterator[Row]:
         "at least 1.6x, with the same output",
         long >= 1.6 * shared and is_same,
     )
-    yield from _steps(n_frames, options.scratch)
 
 
-def _steps(n_frames: int, folder: Path) -> Iterator[Row]:
+def steps(options: Options) -> Iterator[Row]:
     """Through the library, on one recording and on one ten times as long."""
+    n_frames, folder = options.size(18_000, 1800), options.scratch
+    for step in _steps_on(6 * BOUT_FRAMES, folder / "first").values():
+        step()  # imports and compiling stay outside the clock
     usual, tenfold = (
         {work: timed(step)[0] for work, step in _steps_on(n, folder / str(n)).items()}
         for n in (n_frames, 10 * n_frames)
@@ -89,7 +91,6 @@ def _steps_on(n_frames: int, folder: Path) -> dict[str, Callable[[], object]]:
         write_page(folder / "report.html", [seen], notes=found.notes, model_path=None)
 
     return {
-        "Segmenting": lambda: etcic.segment(table),
         "Teaching six bouts": lambda: etcic.segment(table, known=known),
         "Naming, and labelling again": lambda: etcic.segment(table, model=model.named({0: "rest"})),
         "The report": report,
@@ -98,6 +99,10 @@ def _steps_on(n_frames: int, folder: Path) -> dict[str, Callable[[], object]]:
             table, model=model, fill=True, pictures=False, out=folder
         ),
     }
+
+
+def _write(path: Path, n_frames: int, seed: int) -> None:
+    write_csv(_table(n_frames, seed)[0], path)
 
 
 def _table(n_frames: int, seed: int) -> tuple[pd.DataFrame, np.ndarray]:

@@ -162,33 +162,26 @@ def test_excerpts_hold_what_was_taught_and_no_long_gap(large):
     assert all(np.nanmax(np.diff(frames[rows])) == 1 for rows in part.stretches)
 
 
-@pytest.fixture
-def with_report(monkeypatch):
-    """Options for a saved model, with the report but without the slow pictures."""
+def test_jobs_and_gathered_parts_write_what_one_process_does():
     etcic.segment(FILES[:2], 3, save_model="lab.etcic", **QUICK)
-    monkeypatch.setattr("etcic.workflow.segmentation.MOST_PICTURES", 7)
-    return {"model": "lab.etcic", "fps": 10}
-
-
-def test_jobs_and_gathered_parts_write_what_one_process_does(with_report):
+    files, saved = FILES[2:6], {"model": "lab.etcic", "fps": 10}
     errors, groups = ([], []), GROUPS | {"absent": ""}
     for jobs, own in enumerate(errors, 1):
-        options = {"groups": groups, "jobs": jobs, "on_error": own.append, **with_report}
-        etcic.segment([*FILES, "absent.csv"], out=str(jobs), **options)
+        options = {"groups": groups, "jobs": jobs, "on_error": own.append, **saved}
+        etcic.segment([*files, "absent.csv"], out=str(jobs), **options)
     assert contents("1") == contents("2") and str(errors[0]) == str(errors[1]) != "[]"
-    assert not list(Path("1").glob("*.png"))
 
-    for name in FILES[::-1]:
-        etcic.segment(name, out="parts", part_of=9, **with_report)
+    for name in files[::-1]:
+        etcic.segment(name, out="parts", part_of=5, **saved)
     assert not Path("parts/summary.csv").exists()
     etcic.gather("parts", GROUPS)
     for name in ("summary.csv", "transitions.csv", "comparison.csv", "report.html"):
         assert contents("parts")[name] == contents("1")[name]
-    Path("parts/m0.summary.json").unlink()
+    Path("parts/m2.summary.json").unlink()
     assert [path.name for path in etcic.gather("parts").paths[:2]] == ["report.html", "summary.csv"]
-    assert "m0" not in set(pd.read_csv("parts/summary.csv").recording)
+    assert "m2" not in set(pd.read_csv("parts/summary.csv").recording)
 
-    etcic.segment(FILES[1], 2, out="parts", **QUICK)
+    etcic.segment(files[1], 2, out="parts", **QUICK)
     with pytest.raises(InputError, match="different models"):
         etcic.gather("parts")
 
