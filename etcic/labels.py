@@ -21,4 +21,4 @@ def segments(labels: np.ndarray) -> np.ndarray:
 
 def renumbered(labels: np.ndarray) -> np.ndarray:
     """Integer labels counted from 0 with none skipped, in their old order."""
-    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+    return ((np.bincount(labels) > 0).cumsum() - 1)[labels]

@@ -3,8 +3,9 @@
 from itertools import pairwise
 
 import numpy as np
+from numba import njit
 
-from etcic.plus.gaussians import fit_costs
+from etcic.plus.gaussians import pair_costs
 from etcic.plus.lookalikes import evidence
 from etcic.plus.sampling import spread
 
@@ -17,25 +18,22 @@ class Cutter:
     """Cuts among a bounded number of candidate boundaries, so the work is linear in frames.
 
     `costs[end, start]` is the cost of the segment between two of `frames`; infinite unless
-    start < end. The recursion reduces along the fast axis.
+    start < end.
     """
 
     def __init__(self, frames: np.ndarray, costs: np.ndarray, cues: np.ndarray) -> None:
         self.frames, self.costs = frames, costs
         self.cues = np.r_[0, cues[frames[1:-1]], 0]
         self.log_lengths = np.log(np.subtract.outer(frames, frames).clip(1))
-        self._best = [costs[:, 0]]
 
     def cut(self, n_segments: int, evenness: float) -> np.ndarray:
         """Indices into `frames` of the edges that best trade cost, cues and even lengths."""
-        while len(self._best) < n_segments:
-            self._best.append((self.costs + self._best[-1]).min(axis=1))
-        gain = max(self.costs[-1, 0] - self._best[n_segments - 1][-1], 1e-9)
+        gain = max(self.costs[-1, 0] - _cheapest(self.costs, n_segments)[-1, -1], 1e-9)
         costs = self.costs * (n_segments / gain) - self.cues
         surprise = np.square(self.log_lengths - np.log(self.frames[-1] / n_segments))
         # The penalty is concave in the spread of lengths, so it is the least of its tangents.
         slopes = np.unique(evenness / (TRIED_SPREADS + SPREAD_FLOOR))
-        paths = best_paths(costs + slopes[:, None, None] * surprise, n_segments)
+        paths = [best_path(costs + slope * surprise, n_segments) for slope in slopes]
         totals = [
             costs[path[1:], path[:-1]].sum()
             + evenness * n_segments * unevenness(np.diff(self.frames[path]))
@@ -49,7 +47,7 @@ def candidates(cues: np.ndarray, count: int) -> np.ndarray:
     edges = spread(len(cues) - 1, count + 3) + 1
     if len(edges) > count + 2:
         edges = edges[1:-1]  # no slivers at the two ends
-    inner = [a + int(np.argmax(cues[a:b])) for a, b in pairwise(edges)]
+    inner = [a + cues[a:b].argmax() for a, b in pairwise(edges)]
     return np.array([0, *inner, len(cues)])
 
 
@@ -57,8 +55,8 @@ def gaussian_costs(atoms: np.ndarray, ridge: float) -> np.ndarray:
     """`Cutter.costs` from the moments between consecutive candidates."""
     costs = np.full((len(atoms) + 1,) * 2, np.inf)
     sums = np.concatenate([0 * atoms[:1], atoms.cumsum(axis=0)])
-    for end in range(1, len(sums)):
-        costs[end, :end] = fit_costs(sums[end] - sums[:end], ridge)
+    ends, starts = np.tril_indices(len(sums), -1)
+    costs[ends, starts] = pair_costs(sums, ends, -1.0, starts, float(ridge))
     return costs
 
 
@@ -77,14 +75,23 @@ def unevenness(lengths: np.ndarray) -> float:
     return float(np.log1p(ratios @ ratios / len(lengths) / SPREAD_FLOOR))
 
 
-def best_paths(costs: np.ndarray, n_steps: int) -> np.ndarray:
-    """For each table `costs[i, to, from]`, the cheapest path of `n_steps` from first to last."""
-    best = [costs[:, :, 0]]
-    for _ in range(n_steps - 2):
-        best.append((costs + best[-1][:, None]).min(axis=2))
-    tables = np.arange(len(costs))
-    paths = np.zeros((len(costs), n_steps + 1), np.intp)
-    paths[:, -1] = costs.shape[1] - 1
-    for step in range(n_steps - 1, 0, -1):
-        paths[:, step] = (costs[tables, paths[:, step + 1]] + best[step - 1]).argmin(axis=1)
-    return paths
+def best_path(costs: np.ndarray, n_steps: int) -> np.ndarray:
+    """The cheapest path of `n_steps` forward through `costs[to, from]`, from first to last."""
+    best, path = _cheapest(costs, n_steps), [len(costs) - 1]
+    for before in best[-2::-1]:
+        path.append(int((costs[path[-1]] + before).argmin()))
+    return np.array([0, *path[::-1]])
+
+
+@njit(cache=True)
+def _cheapest(costs: np.ndarray, n_steps: int) -> np.ndarray:
+    """Row i has the least cost of reaching each end in i + 1 steps."""
+    best, onward = np.full((n_steps, len(costs)), np.inf), costs.T.copy()
+    for end in range(len(costs)):
+        best[0, end] = costs[end, 0]
+    for step in range(1, n_steps):
+        for start in range(step, len(costs)):
+            reach, further, so_far = best[step, start:], onward[start, start:], best[step - 1, start]
+            for end in range(len(reach)):
+                reach[end] = min(reach[end], so_far + further[end])
+    return best

@@ -37,9 +37,9 @@ class Track(NamedTuple):
 def stretch_moments(track: Track, edges: np.ndarray) -> np.ndarray:
     """The moments of the frames between each two `edges`, (stretches, 1 + d, 1 + d)."""
     moments = np.empty((len(edges) - 1, track.points.shape[1], track.points.shape[1]))
-    scaled = track.points * np.sqrt(track.weights, dtype=float)[:, None]
+    scaled = track.points * np.sqrt(track.weights, dtype=np.float32)[:, None]
     for moment, (start, end) in zip(moments, pairwise(edges.tolist()), strict=True):
-        np.dot(scaled[start:end].T, scaled[start:end], out=moment)
+        moment[:] = scaled[start:end].T @ scaled[start:end]
     return moments
 
 
@@ -54,38 +54,69 @@ def shared_moments(track: Track, shares: np.ndarray) -> np.ndarray:
     moments = []
     for weights in shares.T * track.weights:
         rows = np.flatnonzero(weights > 1e-3 * weights.max())
-        scaled = track.points[rows] * np.sqrt(weights[rows], dtype=float)[:, None]
+        scaled = track.points[rows] * np.sqrt(weights[rows], dtype=np.float32)[:, None]
         moments.append(scaled.T @ scaled)
-    return np.array(moments)
+    return np.array(moments, float)
 
 
 def pool(moments: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Add up the moments of each group that occurs, in order of group number."""
-    members = np.flatnonzero(np.bincount(groups))[:, None] == groups
-    return (members @ moments.reshape(len(moments), -1)).reshape(-1, *moments.shape[1:])
+    """Add up the rows of `moments` in each group. Groups count from 0, with none skipped."""
+    sums = np.zeros((groups.max() + 1, *moments.shape[1:]))
+    _add_rows(moments.reshape(len(moments), -1), groups, sums.reshape(len(sums), -1))
+    return sums
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True)
+def _add_rows(rows: np.ndarray, groups: np.ndarray, sums: np.ndarray) -> None:
+    for i in range(len(rows)):
+        row, total = rows[i], sums[groups[i]]
+        for j in range(len(row)):
+            total[j] += row[j]
+
+
 def fit_costs(moments: np.ndarray, ridge: float) -> np.ndarray:
-    """(n / 2) log det(covariance + ridge I) for each of the moments.
+    """(n / 2) log det(covariance + ridge I) for each of the moments."""
+    each = np.arange(len(moments))
+    return pair_costs(moments, each, 0.0, each, float(ridge))
+
+
+@njit(cache=True, fastmath=True, error_model="numpy")
+def pair_costs(
+    moments: np.ndarray, ones: np.ndarray, sign: float, others: np.ndarray, ridge: float
+) -> np.ndarray:
+    """The `fit_costs` of `moments[ones] + sign * moments[others]`.
 
     The search asks this of thousands of small matrices, on which LAPACK is mostly overhead.
+    Cholesky's steps on many at once are several times quicker.
     """
-    costs, size = np.empty(len(moments)), moments.shape[1]
-    factor = np.empty((size, size))
-    for k in range(len(moments)):
-        count, determinant = moments[k, 0, 0], 1.0
-        for i in range(size):
-            for j in range(i + 1):
-                entry = moments[k, i, j] / count
-                for m in range(j):
-                    entry -= factor[i, m] * factor[j, m]
-                if j < i:
-                    factor[i, j] = entry * factor[j, j]
-                else:  # the diagonal holds reciprocals
-                    pivot = max(entry, 0) + ridge * (i > 0)
-                    factor[i, i], determinant = 1 / np.sqrt(pivot), determinant * pivot
-        costs[k] = count / 2 * np.log(determinant)
+    costs, size, lanes = np.empty(len(ones)), moments.shape[1], max(min(len(ones), 64), 1)
+    factor = np.empty((size, size, lanes), np.float32)  # the diagonal holds reciprocals
+    counts, determinants = np.empty(lanes), np.empty(lanes)
+    for first in range(0, len(ones), lanes):
+        n = min(lanes, len(ones) - first)
+        for k in range(n):
+            a, b = ones[first + k], others[first + k]
+            counts[k], determinants[k] = moments[a, 0, 0] + sign * moments[b, 0, 0], 1
+            for i in range(1, size):
+                mean = (moments[a, 0, i] + sign * moments[b, 0, i]) / counts[k]
+                for j in range(1, i + 1):
+                    total = moments[a, 0, j] + sign * moments[b, 0, j]
+                    product = moments[a, i, j] + sign * moments[b, i, j]
+                    factor[i, j, k] = (product - mean * total) / counts[k]
+        for i in range(1, size):
+            for j in range(1, i + 1):
+                entry = factor[i, j]
+                for m in range(1, j):
+                    left, right = factor[i, m], factor[j, m]
+                    for k in range(n):
+                        entry[k] -= left[k] * right[k]
+                for k in range(n if j < i else 0):
+                    entry[k] *= factor[j, j, k]
+            for k in range(n):
+                pivot = max(factor[i, i, k], 0) + ridge
+                factor[i, i, k], determinants[k] = 1 / np.sqrt(pivot), determinants[k] * pivot
+        for k in range(n):
+            costs[first + k] = counts[k] / 2 * np.log(determinants[k])
     return costs
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from etcic.plus.gaussians import fit_costs
-from etcic.plus.lookalikes import evidence, state_evidence
+from etcic.plus.gaussians import fit_costs, pair_costs
+from etcic.plus.lookalikes import evidence
 
 QUIET = 0.2  # of the average variance: segments stiller than this are not scaled up further
 
@@ -22,8 +22,8 @@ def merge_gaussians(moments: np.ndarray, fewest: int, ridge: float) -> Iterator[
     costs = fit_costs(moments, ridge)
     rises = np.full((len(groups),) * 2, np.inf)
 
-    def compare(one: np.ndarray | int, others: np.ndarray) -> None:
-        pooled = fit_costs(moments[one] + moments[others], ridge)
+    def compare(one: np.ndarray, others: np.ndarray) -> None:
+        pooled = pair_costs(moments, one, 1.0, others, float(ridge))
         rises[one, others] = rises[others, one] = pooled - costs[one] - costs[others]
 
     compare(*np.triu_indices(len(groups), 1))
@@ -33,22 +33,24 @@ def merge_gaussians(moments: np.ndarray, fewest: int, ridge: float) -> Iterator[
         costs[kept] += costs[gone] + rises[kept, gone]
         rises[gone] = rises[:, gone] = np.inf
         yield (groups := np.where(groups == gone, kept, groups))
-        compare(kept, np.flatnonzero(np.isfinite(rises[kept])))
+        (others,) = np.isfinite(rises[kept]).nonzero()
+        compare(np.full_like(others, kept), others)
 
 
 def merge_linked(counts: np.ndarray, fewest: int) -> Iterator[np.ndarray]:
     """Join the two groups whose look-alike evidence rises most."""
     yield (groups := np.arange(counts.shape[1]))
-    for size in range(len(groups), fewest, -1):
-        own, totals = state_evidence(counts), counts[0].sum(axis=1)
-        corners = np.einsum("kii->ki", counts)
+    counts, is_open = counts.copy(), np.tri(len(groups), k=-1, dtype=bool)
+    for _ in range(len(groups) - fewest):
+        corners, totals = counts.diagonal(axis1=1, axis2=2), counts[0].sum(axis=1)
+        own = evidence(corners[0], totals, corners[1])
         inside, chance = corners[:, None] + corners[:, :, None] + counts + counts.mT
-        rises = evidence(inside, np.add.outer(totals, totals), chance) - np.add.outer(own, own)
-        gone, kept = divmod(int(np.where(np.tri(size, k=-1), rises, -np.inf).argmax()), size)
-        renamed = np.insert(np.arange(size - 1), gone, kept)
-        members = np.eye(size - 1)[renamed]
-        counts = members.T @ counts @ members
-        yield (groups := renamed[groups])
+        rises = evidence(inside, totals + totals[:, None], chance) - own - own[:, None]
+        gone, kept = divmod(int(np.where(is_open, rises, -np.inf).argmax()), len(groups))
+        counts[:, kept] += counts[:, gone]
+        counts[:, :, kept] += counts[:, :, gone]
+        counts[:, gone] = counts[:, :, gone] = is_open[gone] = is_open[:, gone] = 0
+        yield (groups := np.where(groups == gone, kept, groups))
 
 
 def ways_of_moving(moments: np.ndarray, mean_share: float) -> np.ndarray:

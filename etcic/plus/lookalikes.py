@@ -4,12 +4,14 @@ A state is good if its links stay inside it more often than chance has them. Spl
 in two cannot raise that evidence, and giving an action's returns one state does.
 """
 
-from typing import NamedTuple
+from math import log
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import xlogy
+from numba import vectorize
 
-from etcic.plus.sampling import spread
+from etcic.plus.sampling import chunks, spread
+from etcic.plus.summaries import row_squares
 
 N_LINKS = 3  # from each asking moment
 N_CHANCES = 4  # for each link
@@ -38,12 +40,14 @@ class Links(NamedTuple):
         return cls(*map(np.concatenate, zip(nothing, *parts, strict=True)))
 
 
-def evidence(inside: np.ndarray, total: np.ndarray, chance: np.ndarray) -> np.ndarray:
+@vectorize(cache=True)
+def evidence(inside: Any, total: Any, chance: Any) -> Any:
     """The Bernoulli log likelihood ratio of `inside` links of `total`, if more than `chance`."""
-    total = total + 1e-12
-    seen, expected = (inside / total).clip(0, 1), (chance / total).clip(1e-3, 1 - 1e-3)
-    ratio = xlogy(seen, seen / expected) + xlogy(1 - seen, (1 - seen) / (1 - expected))
-    return np.where(seen > expected, total * ratio, 0)
+    seen = min(inside / (total + 1e-12), 1 - 1e-15)
+    expected = min(max(chance / (total + 1e-12), 1e-3), 1 - 1e-3)
+    if seen <= expected:
+        return 0.0
+    return total * (seen * log(seen / expected) + (1 - seen) * log((1 - seen) / (1 - expected)))
 
 
 def state_evidence(counts: np.ndarray) -> np.ndarray:
@@ -70,18 +74,19 @@ def link(
     if len(frames) <= 2 * N_LINKS or rows.size == 0:
         return Links.joined([])
     asking = spread(len(frames) - 1, n_asking)
-    distances = _distances(rows[asking], rows)
-    lows = frames.searchsorted(frames[asking] - apart, "right")
-    highs = frames.searchsorted(frames[asking] + apart)
-    for row, low, high in zip(distances, lows.tolist(), highs.tolist(), strict=True):
-        row[low:high] = np.inf  # an overlapping window proves nothing
+    left, right = _factors(rows[asking], rows)
+    lows = frames.searchsorted(frames[asking] - apart, "right").tolist()
+    highs = frames.searchsorted(frames[asking] + apart).tolist()
     reach = max(int(apart * len(frames) / firsts[-1] / 4), 1)
-    ends = []
-    for _ in range(N_LINKS):
-        ends.append(distances.argmin(axis=1))
-        around = (ends[-1][:, None] + np.arange(-reach, reach + 1)).clip(0, len(frames) - 1)
-        np.put_along_axis(distances, around, np.inf, axis=1)
-    starts, found = frames[np.tile(asking, N_LINKS)], frames[np.concatenate(ends)]
+    ends = np.empty((N_LINKS, len(asking)), np.intp)
+    for some, _, _ in chunks(len(asking), 2**19 // len(rows)):  # so many stay in the cache
+        distances = left[some] @ right
+        for row, low, high in zip(distances, lows[some], highs[some], strict=True):
+            row[low:high] = np.inf  # an overlapping window proves nothing
+        for end in ends[:, some]:
+            around = distances.argmin(axis=1, out=end)[:, None] + np.arange(-reach, reach + 1)
+            distances[np.arange(len(end))[:, None], around.clip(0, len(frames) - 1)] = np.inf
+    starts, found = frames[np.tile(asking, N_LINKS)], frames[ends.ravel()]
     is_far = abs(found - starts) >= apart
     return _with_chances(starts[is_far], found[is_far], apart, firsts)
 
@@ -103,16 +108,15 @@ def _with_chances(starts: np.ndarray, ends: np.ndarray, apart: float, firsts: np
     return Links(starts, ends, offered[picks + (picks >= low) * near].T)
 
 
-def _distances(asking: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Squared distances over what the asking row observed, up to a constant for each.
+def _factors(asking: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Their product is the squared distances over what the asking row observed, plus a constant.
 
     An entry that the other row lacks counts as a stranger's would, so gaps never look alike.
     """
     missing = np.isnan(rows)
     if not missing.any():
-        distances = asking @ (-2 * rows.T)
-        distances += np.square(rows).sum(axis=1)
-        return distances
+        squares = row_squares(rows)[:, None]
+        return np.hstack([np.ones_like(asking[:, :1]), asking]), np.hstack([squares, -2 * rows]).T
     known = np.nan_to_num(rows)
     squares = np.where(missing, np.square(known).mean(axis=0), np.square(known))
-    return np.c_[~np.isnan(asking), np.nan_to_num(asking)] @ np.c_[squares, -2 * known].T
+    return np.c_[~np.isnan(asking), np.nan_to_num(asking)], np.c_[squares, -2 * known].T

@@ -126,6 +126,7 @@ def _shared_axes(
     total = (rows.T @ rows).astype(float) / len(rows)
     means = group_means(rows, recordings) * np.sqrt(np.bincount(recordings) / len(rows))[:, None]
     between = settings.recording_penalty * means.T @ means
-    axes = eigh(total, between + np.eye(len(total)))[1][:, -count:]
+    strongest = max(len(total) - count, 0), len(total) - 1
+    axes = eigh(total, between + np.eye(len(total)), subset_by_index=strongest)[1]
     kept = np.einsum("ij,ij", axes, total @ axes)
     return (axes * np.sqrt(np.trace(total) / (kept + 1e-9))).astype(np.float32)

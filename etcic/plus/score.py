@@ -53,7 +53,7 @@ class Tally(NamedTuple):
         return Tally(
             self.edges[np.append(opens, True)],
             states[opens],
-            self.pose if opens.all() else pool(self.pose, opens.cumsum()),
+            self.pose if opens.all() else pool(self.pose, opens.cumsum() - 1),
             pool(self.rhythm, groups),
             members.T @ self.links @ members,
         )

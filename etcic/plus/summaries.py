@@ -1,6 +1,7 @@
 """Small summaries of many rows: principal axes, and prototypes that are no row of the data."""
 
 import numpy as np
+from scipy.linalg import qr
 from scipy.sparse import csr_array
 
 from etcic.plus.sampling import spread
@@ -15,7 +16,8 @@ def principal_axes(centred: np.ndarray, count: int) -> tuple[np.ndarray, np.ndar
     else:
         basis = centred[spread(len(centred) - 1, 2 * count)].T
         for _ in range(3):
-            basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
+            basis = centred.T @ (centred @ basis)
+            basis = qr(basis, mode="economic", check_finite=False)[0]
     scores = (centred @ basis).astype(float)
     variances, rotation = np.linalg.eigh(scores.T @ scores / len(scores))
     strong = np.flatnonzero(variances > 1e-6 * variances.max(initial=1e-9))[::-1][:count]
