@@ -29,6 +29,11 @@ def gather(values: np.ndarray, columns: list[list[int]]) -> np.ndarray:
     return points
 
 
+def norms(vectors: np.ndarray) -> np.ndarray:
+    """The length along the last axis; several times quicker than `np.linalg.norm` on short ones."""
+    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
+
+
 def sample_frames(values: np.ndarray, count: int = 600) -> np.ndarray:
     """At most `count` evenly spaced frames."""
     return values[:: -(-len(values) // count)]
@@ -36,13 +41,11 @@ def sample_frames(values: np.ndarray, count: int = 600) -> np.ndarray:
 
 def distances(points: np.ndarray, tail: float = 0.1) -> tuple[np.ndarray, np.ndarray]:
     """The median and the range of each distance, both (points, points); NaN on the diagonal."""
-    rows = [
-        quantiles(np.linalg.norm(points - points[:, [i]], axis=2), tail, 0.5, 1 - tail)
-        for i in range(points.shape[1])
-    ]
-    low, middle, high = np.stack(rows, axis=1)
-    np.fill_diagonal(middle, np.nan)
-    np.fill_diagonal(high, np.nan)
+    by_point, n_points = np.ascontiguousarray(points.swapaxes(0, 1)), points.shape[1]
+    low, middle, high = found = np.full((3, n_points, n_points), np.nan)
+    for i in range(1, n_points):
+        apart = norms(by_point[:i] - by_point[i]).T
+        found[:, i, :i] = found[:, :i, i] = quantiles(apart, tail, 0.5, 1 - tail)
     return middle, high - low
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from etcic.features.anatomy import gather, sample_frames
+from etcic.features.anatomy import gather, norms, sample_frames
 from etcic.features.rates import rate
 from etcic.gaps import interpolate, quantiles
 
@@ -153,7 +153,7 @@ def _plausible(points: np.ndarray) -> np.ndarray:
     if points.shape[1] < 4:
         return points
     middle = quantiles(points.swapaxes(0, 1), 0.5).swapaxes(0, 1)
-    reach = np.linalg.norm(points - middle, axis=2)
+    reach = norms(points - middle)
     usual = quantiles(sample_frames(reach, 2000), 0.5)[0]
     is_wild = reach > usual + _WILD * (np.fmax.reduce(usual) or np.inf)
     is_wild[3 * is_wild.sum(axis=1) > np.isfinite(reach).sum(axis=1)] = True

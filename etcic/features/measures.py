@@ -5,6 +5,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from etcic.features.anatomy import norms
 from etcic.features.body import Body
 from etcic.gaps import quantiles, smooth
 from etcic.points import subject_of
@@ -29,7 +30,7 @@ def measure(bodies: list[Body], values: np.ndarray, fps: float) -> Groups:
             groups.setdefault(kind, []).append(measures)
     for (one, ours), (other, theirs) in combinations(zip(bodies, tracks, strict=True), 2):
         a, b = np.transpose([*product(_corners(one)[:4], _corners(other)[:4])])
-        apart = np.linalg.norm(ours[:, a] - theirs[:, b], axis=2) / size
+        apart = norms(ours[:, a] - theirs[:, b]) / size
         groups.setdefault("apart", []).append(np.log(apart + 1))
         here, there = one.locate(ours), other.locate(theirs)
         step = (there.position - here.position)[:, :2] @ [1, 1j] / size
@@ -63,12 +64,12 @@ def _own(body: Body, points: np.ndarray, fps: float) -> Groups:
     template, size = np.array(body.template), body.size
     a, b = np.transpose([*combinations(_corners(body), 2)])
     usual = np.linalg.norm(template[a] - template[b], axis=1) + NEAR * size
-    lengths = np.linalg.norm(points[:, a] - points[:, b], axis=2)
+    lengths = norms(points.take(a, axis=1) - points.take(b, axis=1))
     steady = smooth(points.reshape(len(points), -1), STEADYING * fps).reshape(points.shape)
     steps = np.gradient(steady, axis=0) if len(points) > 1 else steady * np.nan
     groups = {
         "distance": DISTANCE * np.log(lengths / usual + NEAR),
-        "speed": np.log(np.linalg.norm(steps, axis=2) * fps / size + STILL),
+        "speed": np.log(norms(steps) * fps / size + STILL),
     }
     if points.shape[2] == 3:
         heights = points[..., 2] * (-1 if body.is_inverted else 1) / size

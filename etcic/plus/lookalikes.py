@@ -43,10 +43,10 @@ class Links(NamedTuple):
 @vectorize(cache=True)
 def evidence(inside: Any, total: Any, chance: Any) -> Any:
     """The Bernoulli log likelihood ratio of `inside` links of `total`, if more than `chance`."""
-    seen = min(inside / (total + 1e-12), 1 - 1e-15)
-    expected = min(max(chance / (total + 1e-12), 1e-3), 1 - 1e-3)
-    if seen <= expected:
-        return 0.0
+    total = max(total, 1e-12)
+    seen = min(inside / total, 1 - 1e-15)
+    expected = min(max(chance / total, 1e-3), 1 - 1e-3)
+    seen = max(seen, expected)
     return total * (seen * log(seen / expected) + (1 - seen) * log((1 - seen) / (1 - expected)))
 
 

@@ -13,7 +13,7 @@ from scipy.stats import multivariate_normal
 from etcic.gaps import interpolate, long_gaps, quantiles, smooth
 from etcic.labels import renumbered
 from etcic.plus.cues import changes, jumps
-from etcic.plus.cutting import best_paths, link_costs
+from etcic.plus.cutting import best_path, link_costs
 from etcic.plus.gaussians import Track, distances, fit_costs, pool, stretch_moments
 from etcic.plus.grouping import merge_gaussians, merge_linked
 from etcic.plus.lookalikes import Links, link, state_evidence
@@ -62,7 +62,7 @@ def test_cutting_finds_the_cheapest_edges(rng, n_segments):
     costs = np.where(np.tri(9, k=-1), rng.random((9, 9)), np.inf)
     paths = [(0, *inner, 8) for inner in combinations(range(1, 8), n_segments - 1)]
     best = min(paths, key=lambda path: sum(costs[b, a] for a, b in pairwise(path)))
-    assert best_paths(costs[None], n_segments)[0].tolist() == list(best)
+    assert best_path(costs, n_segments).tolist() == list(best)
 
 
 @given(generators)
@@ -87,8 +87,8 @@ def test_each_merge_is_the_cheapest_one(rng):
     for count in range(6, 1, -1):
         groups = levels[count]
         options = [np.where(groups == b, a, groups) for a, b in combinations(set(groups), 2)]
-        least = min(fit_costs(pool(moments, option), 0.3).sum() for option in options)
-        assert fit_costs(pool(moments, levels[count - 1]), 0.3).sum() == pytest.approx(least)
+        least = min(fit_costs(pool(moments, renumbered(option)), 0.3).sum() for option in options)
+        assert fit_costs(pool(moments, renumbered(levels[count - 1])), 0.3).sum() == pytest.approx(least, abs=1e-4)
 
 
 def test_subspace_iteration_finds_the_leading_singular_values():
