@@ -13,7 +13,7 @@ from etcic.plus.sampling import excerpts
 from etcic.plus.score import Evidence
 from etcic.plus.search import Search
 from etcic.plus.settings import Settings
-from etcic.plus.shapes import fit_shapes, shape_links
+from etcic.plus.shapes import ShapesAndRhythm, fit_shapes, shape_links
 from etcic.plus.states import Model, View, fit_states, prices_in
 from etcic.plus.teaching import teach
 from etcic.plus.timing import find_timing
@@ -50,7 +50,7 @@ class Study:
             self.lessons = np.concatenate([known[i][rows] for i, rows in pieces])
         self.owners = [i for i, _ in pieces]
         self.parts = [recordings[i].part(rows) for i, rows in pieces]
-        self.pose = fit_pose(self.parts, settings)
+        self.pose = fit_pose(self.parts, footing, settings)
         self.poses = self._track(self.pose)
         self.timing = find_timing(self.poses.points[:, 1:], fps, bout, settings)
         self.rhythm, self.rhythms = fit_rhythm(
@@ -82,8 +82,10 @@ class Study:
             return attempts[0][1]
         attempts.insert(0, attempt(self.rhythm, self.evidence.rhythm, best.price))
         scores = [search.score(labels) for labels, _ in attempts]
-        if self.channels.size and max(scores) < search.score(best.labels) - self.settings.slack:
-            shapes = fit_shapes(self.channels, best.labels, span)
+        # A split was made in the rhythm view, but a cut may rest on shapes.
+        least = search.score(best.labels) - self.settings.slack * bool(best.price)
+        if self.channels.size and max(scores) < least:
+            shapes = ShapesAndRhythm(fit_shapes(self.channels, best.labels, span), self.rhythm)
             attempts.append(attempt(shapes, self._track(shapes), None))
             scores.append(search.score(attempts[-1][0]))
         return attempts[np.argmax(scores)][1]

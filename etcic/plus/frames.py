@@ -9,7 +9,7 @@ import numpy as np
 from etcic.gaps import depths, long_gaps
 from etcic.plus.columns import SAMPLE_ENTRIES, Columns, fit_columns
 from etcic.plus.cues import changes, jumps, strengths
-from etcic.plus.filling import Filler, bridge, fit_filler
+from etcic.plus.filling import Filler, fit_filler
 from etcic.plus.sampling import chunks, sample
 from etcic.plus.settings import Settings
 from etcic.plus.summaries import principal_axes
@@ -85,9 +85,6 @@ def fit_footing(recordings: list[np.ndarray], kinds: np.ndarray, settings: Setti
     filler = fit_filler(rows := columns.standardise(sample(recordings, total, 128)))
     mixing = np.zeros((0, 0), np.float32)
     if len(columns.kept) > MOST_CHANNELS:
-        filled = bridge(rows)
-        axes, deviations = principal_axes(filled - filled.mean(axis=0), settings.dimensions)
-        mixing = (
-            (axes / np.sqrt(np.mean(deviations**2))).astype(np.float32) if axes.size else mixing
-        )
+        filled = filler.fill(rows, settings.fill_rounds)
+        mixing = principal_axes(filled - filled.mean(axis=0), settings.dimensions)
     return Footing(kinds, columns, filler, mixing)

@@ -34,16 +34,15 @@ def strays(centred: np.ndarray, positions: np.ndarray, places: np.ndarray) -> np
     return row_squares(centred) * np.square(positions[:, :1]).sum() - row_squares(places)
 
 
-def fit_pose(excerpts: list[Frames], settings: Settings) -> Pose:
+def fit_pose(excerpts: list[Frames], footing: Footing, settings: Settings) -> Pose:
     """Keep the strongest of the principal components and of their velocities."""
     total = max(2048, SAMPLE_ENTRIES // 4 // max(excerpts[0].values.shape[1], 1))
     rows = sample([each.values for each in excerpts], total, 128)
     centre = rows.mean(axis=0)
     centred = rows - centre
-    axes, deviations = principal_axes(centred, settings.dimensions)
-    if len(deviations) == 0:
+    axes = footing.mixing if footing.mixing.size else principal_axes(centred, settings.dimensions)
+    if axes.size == 0:
         return Pose(centre, axes, axes, 1)
-    axes /= _size(deviations)
     scores = centred @ axes
     # The lag is the time the pose takes to move noticeably, whatever the frame rate.
     lag = 1

@@ -17,6 +17,7 @@ from etcic.plus.splitting import Splitter
 
 ALWAYS_CUT = 24  # segments; finer cuts are tried while they win
 MOST_CHOSEN_STATES = 24
+FAR_BEHIND = 0.2  # in score; cuts by look-alikes end once two in a row are
 NO_PATTERN = 0.015  # evidence of shapes that chance can give to all states but the best
 PATIENCE = 3  # further states are tried while one of so many has raised the score
 
@@ -87,13 +88,16 @@ class Search:
         atoms = Tally.of(np.arange(len(frames) - 1).repeat(np.diff(frames)), evidence)
         by_pose = Cutter(frames, gaussian_costs(atoms.pose, ridge), evidence.cues)
         by_links = Cutter(frames, link_costs(atoms.links[0]), 0 * evidence.cues)
+        lags = 0
         for count in self._segment_counts(len(frames) - 1):
-            paths = by_pose.cut(count, self.settings.duration_weight / 3), by_links.cut(count, 0)
-            posed, linked = (atoms.merged(np.arange(count).repeat(np.diff(p))) for p in paths)
+            posed = _cut(atoms, by_pose.cut(count, self.settings.duration_weight / 3))
             moving = ways_of_moving(posed.pose, self.settings.mean_share)
             by_motion, by_place = (merge_gaussians(m, fewest, ridge) for m in (moving, posed.pose))
             self._offer_groupings(posed, [*by_motion, *by_place])
-            self._offer_groupings(linked, [*merge_linked(linked.links[0], fewest)])
+            if lags < 2:
+                linked = _cut(atoms, by_links.cut(count, 0))
+                top = self._offer_groupings(linked, [*merge_linked(linked.links[0], fewest)])
+                lags = lags + 1 if top < self.best.score - FAR_BEHIND else 0
         return by_pose
 
     def _try_splits(self, prices: np.ndarray) -> None:
@@ -113,12 +117,15 @@ class Search:
             if count > max(2.5 * np.count_nonzero(np.diff(self.best.labels)), ALWAYS_CUT):
                 return
 
-    def _offer_groupings(self, cut: Tally, groupings: list[np.ndarray]) -> None:
-        for groups in {each.tobytes(): each for each in map(renumbered, groupings)}.values():
-            if groups.max() < self.most:
-                tally = cut.merged(groups)
-                if (score := self.judge.score(tally)) > self.best.score:
-                    self.best = Proposal(score, tally.labels)
+    def _offer_groupings(self, cut: Tally, groupings: list[np.ndarray]) -> float:
+        """Keep the best of them if it is the best so far, and return its score."""
+        allowed = (each for each in groupings if len(set(each.tolist())) <= self.most)
+        distinct = {each.tobytes(): each for each in map(renumbered, allowed)}.values()
+        tallies = [cut.merged(groups) for groups in distinct]
+        scores = [*map(self.judge.score, tallies)]
+        if (top := max(scores)) > self.best.score:
+            self.best = Proposal(top, tallies[scores.index(top)].labels)
+        return top
 
     def _climb(self, price: float, scale: float, prices: np.ndarray) -> None:
         """Split while that pays. States are told apart over about `scale` frames."""
@@ -144,3 +151,8 @@ class Search:
             # The top is often flat, and there chance would choose. Its near edge is steady.
             self.best = rungs[np.argmax(scores >= scores.max() - self.settings.slack)]
             self.best = self.best._replace(score=scores.max())
+
+
+def _cut(atoms: Tally, path: np.ndarray) -> Tally:
+    """A state for the atoms between each two edges of `path`."""
+    return atoms.merged(np.arange(len(path) - 1).repeat(np.diff(path)))

@@ -11,11 +11,12 @@ from etcic.gaps import smooth
 from etcic.plus.frames import Footing, Frames
 from etcic.plus.gaussians import Track
 from etcic.plus.lookalikes import Links, link, moments
+from etcic.plus.rhythm import Rhythm
 from etcic.plus.sampling import shifted, spread
 from etcic.plus.settings import Settings
 from etcic.plus.summaries import group_means, nearest, prototypes, row_squares
 
-WIDTHS = np.array([0.5, 1, 2, 4, 8])  # spans
+FEW_CHANNELS = 8  # from so many on, a window holds more, so fewer widths and taps will do
 LEAST_WINDOWS = 12  # of a width, end to end, for it to be used
 N_MOMENTS = 3000  # that are linked, at each width
 N_WORDS = 256
@@ -43,9 +44,22 @@ class Shapes:
         return Track.of(votes, frames.weights, strays)
 
 
+@dataclass(frozen=True)
+class ShapesAndRhythm:
+    """Both views side by side: words tell states apart, and the rhythm places their boundaries."""
+
+    shapes: Shapes
+    rhythm: Rhythm
+
+    def track(self, frames: Frames, footing: Footing, settings: Settings) -> Track:
+        one, other = (view.track(frames, footing, settings) for view in (self.shapes, self.rhythm))
+        points = np.c_[one.points[:, 1:], other.points[:, 1:]]
+        return Track.of(points, other.weights, one.strays + other.strays)
+
+
 def windows(channels: np.ndarray, centres: np.ndarray, width: float) -> np.ndarray:
     """(centres, taps x channels): the slopes in a window of `width` frames around each centre."""
-    taps = 16 if channels.shape[1] < 8 else 4
+    taps = 16 if channels.shape[1] < FEW_CHANNELS else 4
     step = max(round(width / taps), 1)
     level = smooth(channels, 0.7 * step)
     slopes = shifted(level, (step + 1) // 2) - shifted(level, -((step + 1) // 2))
@@ -63,7 +77,7 @@ def shape_links(
     frames = moments(weights, min(N_MOMENTS, len(channels) // (1 + channels.shape[1] // 16)))
     if not (channels.size and len(frames)):
         return Links.joined([])
-    widths, n_asking = _widths(len(channels), span), max(len(channels) // 4, N_MOMENTS // 3)
+    widths, n_asking = _widths(channels, span), max(len(channels) // 4, N_MOMENTS // 3)
     return Links.joined(
         [link(windows(channels, frames, w), frames, w, firsts, n_asking) for w in widths]
     )
@@ -74,7 +88,7 @@ def fit_shapes(channels: np.ndarray, labels: np.ndarray, span: float) -> Shapes:
     frames = spread(len(channels) - 1, N_LESSONS)
     states = np.eye(labels.max() + 1, dtype=np.float32)[labels[frames]]
     widths, words, votes = [], [], []
-    for width in (used := _widths(len(channels), span)):
+    for width in (used := _widths(channels, span)):
         rows = np.nan_to_num(windows(channels, frames, width))
         typical = prototypes(rows, N_WORDS) @ rows
         kept, said = np.unique(nearest(rows, typical), return_inverse=True)
@@ -88,6 +102,7 @@ def fit_shapes(channels: np.ndarray, labels: np.ndarray, span: float) -> Shapes:
     return Shapes(*map(np.concatenate, (widths, words, votes)))
 
 
-def _widths(n_frames: int, span: float) -> np.ndarray:
-    widths = span * WIDTHS
+def _widths(channels: np.ndarray, span: float) -> np.ndarray:
+    n_frames, n_channels = channels.shape
+    widths = span * np.array([0.5, 1, 2, 4, 8] if n_channels < FEW_CHANNELS else [0.5, 1.4, 4])
     return widths[: max(np.count_nonzero(LEAST_WINDOWS * widths < n_frames), 1)]

@@ -14,11 +14,11 @@ from etcic.plus.pose import Pose
 from etcic.plus.rhythm import Rhythm, stride_of
 from etcic.plus.sampling import chunks
 from etcic.plus.settings import Settings
-from etcic.plus.shapes import Shapes
+from etcic.plus.shapes import Shapes, ShapesAndRhythm
 from etcic.plus.summaries import group_means
 from etcic.plus.viterbi import cheapest_path, frame_costs, switch_prices
 
-View = Pose | Rhythm | Shapes
+View = Pose | Rhythm | Shapes | ShapesAndRhythm
 LASTING = 3  # spans over which a misfit is averaged before it counts
 LONG_BOUT = 400  # spans; longer bouts do not make a switch any dearer
 

@@ -1,27 +1,28 @@
 """Small summaries of many rows: principal axes, and prototypes that are no row of the data."""
 
 import numpy as np
-from scipy.linalg import qr
 from scipy.sparse import csr_array
+from sklearn.utils.extmath import randomized_svd
 
 from etcic.plus.sampling import spread
 
 LEAST_MEMBERS = 8  # rows behind each prototype, so that a saved model gives away none of them
 
 
-def principal_axes(centred: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Leading axes and their deviations, by subspace iteration from evenly spaced frames."""
-    if centred.shape[1] <= 4 * count:
-        basis = np.eye(centred.shape[1], dtype=np.float32)
+def principal_axes(centred: np.ndarray, count: int) -> np.ndarray:
+    """(columns, axes): the leading axes, all of the length that gives a mean variance of 1."""
+    if centred.shape[1] > 4 * count and len(centred) > 2 * count:
+        _, sizes, axes = randomized_svd(
+            centred, count, n_oversamples=count // 2, n_iter=3, transpose=False, random_state=0
+        )
+    elif len(centred) > centred.shape[1]:
+        squares, columns = np.linalg.eigh(centred.T.astype(float) @ centred)
+        sizes, axes = np.sqrt(squares.clip(0))[::-1], columns.T[::-1]
     else:
-        basis = centred[spread(len(centred) - 1, 2 * count)].T
-        for _ in range(3):
-            basis = centred.T @ (centred @ basis)
-            basis = qr(basis, mode="economic", check_finite=False)[0]
-    scores = (centred @ basis).astype(float)
-    variances, rotation = np.linalg.eigh(scores.T @ scores / len(scores))
-    strong = np.flatnonzero(variances > 1e-6 * variances.max(initial=1e-9))[::-1][:count]
-    return basis @ rotation[:, strong], np.sqrt(variances[strong])
+        _, sizes, axes = np.linalg.svd(centred, full_matrices=False)
+    strong = np.flatnonzero(sizes > 1e-3 * sizes.max(initial=1e-4))[:count]
+    variance = np.square(sizes[strong]).sum() / len(centred) / max(len(strong), 1)
+    return (axes[strong].T / np.sqrt(variance or 1)).astype(np.float32)
 
 
 def prototypes(rows: np.ndarray, most: int) -> csr_array:
