@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from etcic.features.rates import rate
 from etcic.skeleton import Joint, Skeleton
@@ -76,9 +77,9 @@ class BallJoint:
     def features(self, values: np.ndarray) -> np.ndarray:
         """Columns (frames, 3), in the unit of the angles."""
         turned = np.transpose(self.mean) @ _motion(values, [], self.turns, self.full_turn)[1]
-        sines = (turned - turned.mT)[:, [2, 0, 1], [1, 2, 0]] / 2
-        angle = np.arctan2(np.linalg.norm(sines, axis=1), (np.trace(turned, 0, 1, 2) - 1) / 2)
-        return sines / np.sinc(angle / np.pi)[:, None] * self.full_turn / (2 * np.pi)
+        vectors, is_seen = np.full((len(values), 3), np.nan), np.isfinite(turned).all(axis=(1, 2))
+        vectors[is_seen] = Rotation.from_matrix(turned[is_seen]).as_rotvec()
+        return vectors * self.full_turn / (2 * np.pi)
 
 
 def _motion(

@@ -91,7 +91,11 @@ def _cheapest(costs: np.ndarray, n_steps: int) -> np.ndarray:
         best[0, end] = costs[end, 0]
     for step in range(1, n_steps):
         for start in range(step, len(costs)):
-            reach, further, so_far = best[step, start:], onward[start, start:], best[step - 1, start]
+            reach, further, so_far = (
+                best[step, start:],
+                onward[start, start:],
+                best[step - 1, start],
+            )
             for end in range(len(reach)):
                 reach[end] = min(reach[end], so_far + further[end])
     return best

@@ -161,6 +161,7 @@ class ETCICPlus(FrameClusterer):
 
         Frames that are `known`, as in `fit`, keep their states.
         """
+        check_is_fitted(self)
         with one_blas_thread():
             found = [*map(self.model_.assess, self._frames(X), check_known(known, X))]
         return _shaped_like(X, found)

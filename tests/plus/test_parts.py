@@ -72,7 +72,7 @@ def test_costs_are_those_of_a_gaussian_with_a_ridge(rng):
     moments = stretch_moments(track, np.array([0, 40]))
     covariance = np.cov(values.T, bias=True) + 0.3 * np.eye(3)
     cost = 20 * np.linalg.slogdet(covariance)[1]
-    assert fit_costs(moments, 0.3)[0] == pytest.approx(cost, abs=1e-4)
+    assert fit_costs(moments, 0.3)[0] == pytest.approx(cost, abs=1e-3)  # single precision
     squares, constants = distances(track, moments, 0.3)
     per_frame = (squares / 2 + constants)[:, 0]
     density = multivariate_normal(values.mean(axis=0), covariance).logpdf(values)
@@ -88,14 +88,17 @@ def test_each_merge_is_the_cheapest_one(rng):
         groups = levels[count]
         options = [np.where(groups == b, a, groups) for a, b in combinations(set(groups), 2)]
         least = min(fit_costs(pool(moments, renumbered(option)), 0.3).sum() for option in options)
-        assert fit_costs(pool(moments, renumbered(levels[count - 1])), 0.3).sum() == pytest.approx(least, abs=1e-4)
+        assert fit_costs(pool(moments, renumbered(levels[count - 1])), 0.3).sum() == pytest.approx(
+            least, abs=1e-4
+        )
 
 
-def test_subspace_iteration_finds_the_leading_singular_values():
-    rng = np.random.default_rng(0)
-    values = rng.normal(size=(300, 150)) / np.arange(1, 151)
-    _, deviations = principal_axes(values, 8)
-    assert deviations == pytest.approx(np.linalg.svd(values)[1][:8] / np.sqrt(300), rel=1e-2)
+@pytest.mark.parametrize("shape", [(300, 150), (300, 20), (12, 150)])
+def test_principal_axes_find_the_leading_singular_values(shape):
+    values = np.random.default_rng(0).normal(size=shape) / np.arange(1, shape[1] + 1)
+    found = np.linalg.norm(values @ principal_axes(values, 8), axis=0) / np.sqrt(len(values))
+    sizes = np.linalg.svd(values)[1][:8]
+    assert found == pytest.approx(sizes / np.sqrt(np.mean(sizes**2)), rel=1e-2)
 
 
 @given(st.integers(1, 500), st.integers(2, 60))
