@@ -35,7 +35,6 @@ class Settings:
     least_contrast: float = 10.0  # between states of no pattern, over that within a segment
 
     # Teaching
-    shrinkage: float = 0.3  # of a description's variance, added to that within the taught states
     lesson_price: float = 0.02  # of a switch, in nats times spans, if lessons last one span
 
     # Labelling

@@ -71,7 +71,7 @@ def _telling_axes(rows: np.ndarray, shares: np.ndarray, settings: Settings) -> n
     means = shares.T @ rows / sizes[:, None]
     within = ((rows.T * shares.sum(axis=1)) @ rows - (means.T * sizes) @ means).astype(float)
     usual = np.square(rows[:, : rows.shape[1] // 2]).mean() + 1e-9
-    within += settings.shrinkage * usual * np.eye(len(within))
+    within += settings.ridge * usual * np.eye(len(within))
     means -= means.mean(axis=0)
     axes = eigh(means.T @ means, within)[1][:, 1 - len(means) :]
     return (axes * np.sqrt(settings.ridge * 2)).astype(np.float32)
