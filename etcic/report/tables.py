@@ -75,24 +75,28 @@ def state_table(result: Result) -> pd.DataFrame:
     `share` and `bouts_per_minute` leave out the frames in which nothing was observed.
     """
     runs, names, fps = segment_table(result), names_of(result), result.recording.fps
-    runs["frames"] = runs["end_frame"] - runs["start_frame"]
-    runs["duration"] = runs.get("duration", np.nan)
-    states = pd.RangeIndex(len(names))
-    lengths = runs.groupby("state")[["frames", "duration"]]
-    totals, medians = lengths.sum().reindex(states, fill_value=0), lengths.median().reindex(states)
+    states, count = runs["state"].to_numpy(), len(names)
+    frames = runs["end_frame"].to_numpy() - runs["start_frame"].to_numpy()
+    seconds = runs["duration"].to_numpy() if fps else np.full(len(runs), np.nan)
     is_observed = np.isfinite(result.recording.values).any(axis=1)
-    observed = np.bincount(result.labels[is_observed], minlength=len(names))
-    bouts = np.bincount(runs["state"], minlength=len(names))
+    observed = np.bincount(result.labels[is_observed], minlength=count)
+    bouts = np.bincount(states, minlength=count)
+
+    def medians(lengths: np.ndarray) -> np.ndarray:
+        return np.array(
+            [np.median(lengths[states == k]) if n else np.nan for k, n in enumerate(bouts)]
+        )
+
     table = {
         "recording": result.name,
-        "state": states,
+        "state": np.arange(count),
         "segments": bouts,
-        "frames": totals["frames"],
+        "frames": np.bincount(states, frames, count).astype(int),
         "share": (observed / observed.sum()).round(6),
-        "duration": totals["duration"].round(6) if fps else np.nan,
+        "duration": np.bincount(states, seconds, count).round(6) if fps else np.nan,
         "name": names,
-        "median_frames": medians["frames"],
-        "median_duration": medians["duration"].round(6),
+        "median_frames": medians(frames),
+        "median_duration": medians(seconds).round(6),
         "bouts_per_minute": (60 * fps * bouts / observed.sum()).round(4) if fps else np.nan,
     }
     return pd.DataFrame(table)
