@@ -22,6 +22,9 @@ hydra:
   sweep:
     dir: ${out}
     subdir: .
+  hydra_logging:
+    loggers:
+      fontTools: {level: WARNING}  # it would log each glyph of the PDF that ends a sweep
   callbacks:
     table:
       _target_: experiments.report.ReportAfterSweep

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import isnan, nan, sqrt
+from math import ceil, floor, isnan, nan, sqrt
 from statistics import fmean, stdev, variance
 from typing import NamedTuple, TypeVar
 
@@ -83,13 +83,21 @@ class Summary:
         if not isnan(margin := self.margin):
             return f"{self.mean:{digits}}", f"± {margin:{digits}}"
         low, high = self.bounds
-        return f"{self.mean:{digits}}", "" if isnan(low) else f"[{low:{digits}}, {high:{digits}}]"
+        return f"{self.mean:{digits}}", "" if isnan(low) else _range(low, high, self.decimals)
 
     def __str__(self) -> str:
         return " ".join(self.texts()).strip()
 
 
 BLANK = Summary(status="-")
+
+
+def _range(low: float, high: float, decimals: int) -> str:
+    """Rounded outwards to one decimal fewer than the mean, so that tables stay narrow."""
+    decimals = max(decimals - 1, 0)
+    scale = 10**decimals
+    low, high = floor(round(low * scale, 6)) / scale, ceil(round(high * scale, 6)) / scale
+    return f"[{low:.{decimals}f}, {high:.{decimals}f}]"
 
 
 def means_by(pairs: Iterable[tuple[Name, float]]) -> dict[Name, float]:

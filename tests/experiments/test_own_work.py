@@ -66,7 +66,7 @@ def test_a_config_that_one_of_ours_hides_is_named(configs, capsys):
     assert "kmeans.yaml; rename it" in capsys.readouterr().err
 
 
-def test_a_sweep_names_each_value_and_ends_in_a_table_and_a_plot(configs):
+def test_a_sweep_names_each_value_and_ends_in_a_table_and_a_plot(configs, capsys):
     path = configs / "method/blocks.yaml"
     path.write_text(
         "{name: blocks, label: B, version: 1,"
@@ -74,6 +74,7 @@ def test_a_sweep_names_each_value_and_ends_in_a_table_and_a_plot(configs):
     )
     sweep = ["method.estimator.shortest=2,10,20", "rate=0,0.5", "trials=1", "out=found"]
     run("-m", "dataset=toy", "method=blocks", *sweep)
+    assert "glyph" not in capsys.readouterr().out
     rows = read_csv(Path("found/runs.csv"))
     assert {row["variant"] for row in rows} == {"", "shortest=2", "shortest=20"}
     table = {k[1:]: v for k, v in cells(Path("found/sweep.csv")).items() if k[0] == "Accuracy, %"}

@@ -45,7 +45,7 @@ def test_the_interval_is_over_sequences_however_well_the_trials_agree():
 
 
 def test_a_few_sequences_show_their_range():
-    assert str(summarise(rows_of([13.2, 100]))) == "56.6 [13.2, 100.0]"
+    assert str(summarise(rows_of([13.8, 99.4]))) == "56.6 [13, 100]"
     four = summarise(rows_of([[50, 60], [70, 70], [65, 65], [90, 90]]))
     assert four.bounds == (55, 90) and np.isnan(four.margin)
     assert str(mean_of([four, summarise(rows_of([30], "b"))])) == "50.0"
