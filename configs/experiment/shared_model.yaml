@@ -5,7 +5,7 @@ shared_model:
     - {method: etcic_plus, label: ETCICPlus (K chosen), estimator: {n_clusters: null}}
     - {method: etcic_plus, label: ETCICPlus (K given)}
     - {method: hmm, label: Sticky HMM (K given), estimator: {standardise: true}}
-    - {method: kmeans, label: k-means (K given), estimator: {standardise: true}}
+    - {method: kmeans, label: k-means (K given)}
     - equal_blocks
   measures: [ami, covering, accuracy, edit, f1_10, f1_25, f1_50, states]
   conditions:
