@@ -4,7 +4,6 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 _SHORT_GAP = 8  # in mean steps from one observed value to the next
-_ENOUGH = 0.9  # of a window, for its mean to count as observed
 
 
 def interpolate(values: np.ndarray) -> np.ndarray:
@@ -59,8 +58,8 @@ def long_gaps(missing: np.ndarray) -> np.ndarray:
     return maximum_filter1d(cores, length, axis=0) if cores.any() else cores
 
 
-def smooth(values: np.ndarray, width: float) -> np.ndarray:
-    """A triangular mean over `width` frames each way; missing where much of that stretch is."""
+def smooth(values: np.ndarray, width: float, enough: float = 0.9) -> np.ndarray:
+    """A triangular mean over `width` frames each way; missing unless `enough` of them is seen."""
     size = 2 * int(width / 2) + 1
     if size == 1:
         return values
@@ -73,7 +72,7 @@ def smooth(values: np.ndarray, width: float) -> np.ndarray:
     if not missing.any():
         return blur(values)
     seen = blur((~missing).astype(values.dtype))
-    return blur(np.where(missing, 0, values)) / np.where(seen > _ENOUGH, seen, np.nan)
+    return blur(np.where(missing, 0, values)) / np.where(seen > enough, seen, np.nan)
 
 
 def quantiles(values: np.ndarray, *shares: float) -> np.ndarray:

@@ -130,6 +130,11 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(counts)
 
 
+def are_unnamed(columns: Iterable[str]) -> bool:
+    """Whether the readers had to number these columns, for want of a header."""
+    return all(name.startswith("column_") for name in columns)
+
+
 def point_columns(points: Iterable[str], axes: Sequence[str] = "xyz") -> list[str]:
     """Column names for the coordinates of named points."""
     return [f"{point}_{axis}" for point in distinct(points) for axis in axes]

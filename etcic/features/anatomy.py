@@ -56,6 +56,16 @@ def is_body_like(points: np.ndarray) -> bool:
     return bool(has_link[np.isfinite(usual).any(axis=1)].sum() >= max(len(usual) / 3, 2))
 
 
+def roams(points: np.ndarray) -> bool:
+    """Whether the points cover a floor wider than they are, as sensors that rise together don't."""
+    middle = quantiles(points.swapaxes(0, 1), 0.5)[0]
+    track = middle[np.isfinite(middle).all(axis=1)]
+    if len(track) <= points.shape[2]:
+        return False
+    width = np.linalg.svd(track - track.mean(axis=0), compute_uv=False)[1] / len(track) ** 0.5
+    return bool(width > quantiles(norms(points - middle[:, None]).ravel(), 0.5)[0])
+
+
 def find_body(recordings: list[np.ndarray], names: list[str]) -> np.ndarray:
     """Which points (a mask) are the body: not unseen, not landmarks, not props."""
     pooled = sample_frames(np.concatenate(recordings))

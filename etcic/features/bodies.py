@@ -12,11 +12,15 @@ from etcic.features.anatomy import (
     gather,
     guess_up,
     is_body_like,
+    roams,
     sample_frames,
 )
 from etcic.features.body import Body
 from etcic.features.build import Build
 from etcic.points import find_points, sensor_kind, subject_of
+from etcic.recording import are_unnamed, point_columns
+
+MOST_UNNAMED = 200  # points; a wider table without names holds something else
 
 
 class Found(NamedTuple):
@@ -74,6 +78,17 @@ def fit_bodies(
     if not is_body.all():
         notes.append(f"left out, as unseen or not on the body: {listing(points[~is_body])}")
     return Found(bodies, build, columns[~is_body].ravel().tolist(), notes)
+
+
+def unnamed_points(arrays: list[np.ndarray], columns: list[str]) -> list[str]:
+    """Names for columns that have none, if they are points that roam together in one shape."""
+    for axes in ("xyz", "xy") if are_unnamed(columns) else ():
+        count, rest = divmod(len(columns), len(axes))
+        if 3 <= count <= MOST_UNNAMED and not rest:
+            samples = [sample_frames(values).reshape(-1, count, len(axes)) for values in arrays]
+            if 2 * sum(roams(each) and is_body_like(each) for each in samples) >= len(samples):
+                return point_columns([f"point {i + 1}" for i in range(count)], axes)
+    return []
 
 
 def _members(samples: list[np.ndarray], names: np.ndarray, social: bool) -> list[np.ndarray]:

@@ -20,8 +20,11 @@ DISTANCE, HEIGHT, BEARING = 5, 2, 0.5
 Groups = dict[str, np.ndarray]  # (frames, measures) by the name of their kind
 
 
-def measure(bodies: list[Body], values: np.ndarray, fps: float) -> Groups:
-    """Distances, speeds and heights within each body; distances and bearings between bodies."""
+def measure(bodies: list[Body], values: np.ndarray, fps: float, contact: float) -> Groups:
+    """Distances, speeds and heights within each body; distances and bearings between bodies.
+
+    Distances between bodies of less than `contact` sizes are all alike.
+    """
     groups: dict[str, list[np.ndarray]] = {}
     tracks = [body.points(values) for body in bodies]
     size = np.mean([body.size for body in bodies])
@@ -31,7 +34,7 @@ def measure(bodies: list[Body], values: np.ndarray, fps: float) -> Groups:
     for (one, ours), (other, theirs) in combinations(zip(bodies, tracks, strict=True), 2):
         a, b = np.transpose([*product(_corners(one)[:4], _corners(other)[:4])])
         apart = norms(ours[:, a] - theirs[:, b]) / size
-        groups.setdefault("apart", []).append(np.log(apart + 1))
+        groups.setdefault("apart", []).append(np.log(apart + contact))
         here, there = one.locate(ours), other.locate(theirs)
         step = (there.position - here.position)[:, :2] @ [1, 1j] / size
         # Which way an animal faces matters less the further off the other is.

@@ -8,10 +8,10 @@ import numpy as np
 from etcic.errors import listing
 from etcic.features.anatomy import gather, guess_up, sample_frames
 from etcic.features.angles import Angle, wrapping_turn
-from etcic.features.bodies import fit_bodies
+from etcic.features.bodies import fit_bodies, unnamed_points
 from etcic.features.body import Body
 from etcic.features.build import Build
-from etcic.features.measures import measure, measure_names
+from etcic.features.measures import NEAR, measure, measure_names
 from etcic.features.quaternions import Quaternion, find_quaternions
 from etcic.features.rotations import BallJoint, Root
 from etcic.features.stillness import are_sensors_still, is_body_still
@@ -49,6 +49,7 @@ class Normaliser:
     companions: list[Body] = field(default_factory=list)
     quaternions: list[Quaternion] = field(default_factory=list)
     build: Build | None = None
+    contact: float = NEAR
 
     @classmethod
     def fit(
@@ -87,6 +88,7 @@ class Normaliser:
             "companions": [Body(**body) for body in state.get("companions", [])],
             "quaternions": [Quaternion(**each) for each in state.get("quaternions", [])],
             "build": Build(**state["build"]) if state.get("build") else None,
+            "contact": state.get("contact", 1.0),  # as it was until saved model 3
         }
         return cls(**state | parts)
 
@@ -132,7 +134,8 @@ class Normaliser:
             blocks.append(part.features(values))
             if isinstance(part, Body | Root | Quaternion):
                 blocks[-1][:, -part.n_rates :] *= pace
-        measures = measure(self.bodies, values, fps or USUAL_FPS).values() if self.build else []
+        fps = fps or USUAL_FPS
+        measures = measure(self.bodies, values, fps, self.contact).values() if self.build else []
         return np.column_stack([*blocks, values[:, self._untouched()], *measures])
 
     def is_motionless(self, arrays: list[np.ndarray], fps: float | None) -> bool:
@@ -197,7 +200,12 @@ class Normaliser:
     def _fit_points(
         self, arrays: list[np.ndarray], up: str | None, social: bool, is_sure: bool
     ) -> None:
-        found = fit_bodies(arrays, self.columns, up, social, is_sure or social or up is not None)
+        guessed = unnamed_points(arrays, self.columns)
+        is_sure = is_sure or social or up is not None or bool(guessed)
+        found = fit_bodies(arrays, guessed or self.columns, up, social, is_sure)
+        if guessed and found.bodies:
+            axes = ", ".join("xyz"[: len(found.bodies[0].columns[0])])
+            self.notes.append(f"the unnamed columns move as {axes} of a body's points; else `raw`")
         if found.bodies:
             self.body, *self.companions = found.bodies
         self.build, self.left_out = found.build, found.left_out

@@ -66,8 +66,8 @@ def describe(frames: Frames, footing: Footing, span: float) -> np.ndarray:
     """(steps, descriptions), in units that mean the same in any data; NaN near a long gap."""
     stride = stride_of(span)
 
-    def mean(values: np.ndarray, width: float = 1.2 * span) -> np.ndarray:
-        return smooth(smooth(values, stride)[::stride], width / stride)
+    def mean(values: np.ndarray, width: float = 1.2 * span, enough: float = 0.9) -> np.ndarray:
+        return smooth(smooth(values, stride, enough)[::stride], width / stride, enough)
 
     signals = footing.channels(frames, signals_only=True)
     widths = np.maximum([span / 9, span / 3, span], [3, 5, 7])
@@ -76,7 +76,9 @@ def describe(frames: Frames, footing: Footing, span: float) -> np.ndarray:
     slope = (shifted(bands[1], 1) - shifted(bands[1], -1)) * np.float32(widths[0] / 3)
     sizes = [np.sqrt(mean(band * band).clip(0)) + np.float32(QUIET) for band in (*bands, slope)]
     skews = [mean(b * b * b) / size**3 for b, size in ((bands[1], sizes[1]), (slope, sizes[3]))]
-    return np.hstack([mean(signals), *map(np.log, sizes[:3]), *skews, mean(frames.ready, span / 2)])
+    # Part of a cycle misstates a signal, but a ready description needs only a few frames.
+    ready = mean(frames.ready, span / 2, enough=0.3)
+    return np.hstack([mean(signals), *map(np.log, sizes[:3]), *skews, ready])
 
 
 def fit_rhythm(

@@ -35,7 +35,7 @@ class Settings:
     least_contrast: float = 10.0  # between states of no pattern, over that within a segment
 
     # Teaching
-    lesson_price: float = 0.02  # of a switch, in nats times spans, if lessons last one span
+    lesson_price: float = 0.011  # of a switch, in nats times spans, if lessons last one span
 
     # Labelling
     switch_share: float = 0.35  # price of a switch, as a share of the gain of an average segment

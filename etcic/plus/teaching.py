@@ -15,7 +15,7 @@ from etcic.plus.viterbi import frame_costs, memberships
 
 ROUNDS = 2  # of learning from the other frames; more drift from the names to natural clusters
 SHARPNESS = 4  # nats for a switch, when those frames are shared out
-LONG_LESSON = 12  # spans; longer lessons do not make a switch any dearer
+LONG_LESSON = 10  # spans; longer lessons do not make a switch any dearer
 
 
 def teach(
@@ -44,7 +44,7 @@ def teach(
     # Brief lessons show that actions are brief.
     starts, ends, states = segments(lessons).T
     length = min(np.mean((ends - starts)[states >= 0]) / span, LONG_LESSON)
-    price = settings.lesson_price * span * length**2.5
+    price = settings.lesson_price * span * length**3
     switches = np.exp(-SHARPNESS * ~np.isin(np.arange(len(rows)), firsts))
     shares = taught = taught / taught.sum(axis=0)
     for remaining in range(ROUNDS, -1, -1):

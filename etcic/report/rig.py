@@ -1,17 +1,16 @@
 """A recording as a figure that can be drawn: its points, their links and the body's own axes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from etcic.features import Normaliser
-from etcic.features.anatomy import guess_up, is_body_like, sample_frames
-from etcic.features.bodies import fit_bodies
+from etcic.features.anatomy import guess_up, sample_frames
+from etcic.features.bodies import fit_bodies, unnamed_points
 from etcic.features.body import Body
 from etcic.features.build import Build
-from etcic.gaps import quantiles
-from etcic.recording import Recording, point_columns
+from etcic.recording import Recording, are_unnamed
 from etcic.report.links import Links, guess_links, mirror_pairs, own_links
 
 _SAMPLE = 150  # frames from which a figure's size, floor and habits are taken
@@ -65,13 +64,10 @@ def find_rig(recording: Recording, normaliser: Normaliser) -> Rig | None:
         return None
     # The model took the columns as they are, but a figure may still show them best.
     sample = recording.values[sample_rows(recording)]
-    made_up = _point_names(sample, recording.columns)
+    made_up = unnamed_points([sample], recording.columns)
     names, is_sure = made_up or recording.columns, bool(made_up) or recording.kind == "points"
     found = fit_bodies([sample], names, None, False, is_sure)
-    rig = _of_points(replace(recording, columns=names), names, found.bodies, found.build)
-    if rig:
-        rig.figure.has_own_points = not made_up
-    return rig
+    return _of_points(recording, recording.columns, found.bodies, found.build)
 
 
 def sample_rows(recording: Recording) -> np.ndarray:
@@ -110,7 +106,7 @@ def _of_points(
 
     factor, roll = build.compare(points(sample_rows(recording), places[build.columns]))
     wanted = np.roll(places[np.vstack([body.columns for body in bodies])], roll, axis=1)
-    figure = Figure([], [], [], [], wanted.shape[1], has_own_links=True)
+    figure = Figure([], [], [], [], wanted.shape[1], True, not are_unnamed(columns))
     for owner, body in enumerate(bodies):
         links = own_links(body.names, recording.links)
         figure.has_own_links &= bool(links)
@@ -136,24 +132,3 @@ def _guess(body: Body, measured: Body, build: Build) -> Links:
 def _lefts(names: list[str]) -> list[bool]:
     lefts = {left for left, _, _ in mirror_pairs(names)}
     return [i in lefts for i in range(len(names))]
-
-
-def _point_names(sample: np.ndarray, columns: list[str]) -> list[str]:
-    """Names for unnamed columns, if they are points that roam together and keep their shape."""
-    if not all(name.startswith("column_") for name in columns):
-        return []
-    for axes in ("xyz", "xy"):
-        count, rest = divmod(len(columns), len(axes))
-        if count < 3 or rest:
-            continue
-        points = sample.reshape(len(sample), count, -1)
-        middle = quantiles(points.swapaxes(0, 1), 0.5)[0]
-        track = middle[np.isfinite(middle).all(axis=1)]
-        if len(track) <= len(axes):
-            continue
-        # Sensors that rise and fall together move along a line; a body covers a floor.
-        roaming = np.linalg.svd(track - track.mean(axis=0), compute_uv=False)[1] / len(track) ** 0.5
-        size = quantiles(np.linalg.norm(points - middle[:, None], axis=2).ravel(), 0.5)[0]
-        if roaming > size and is_body_like(points):
-            return point_columns([f"point {i + 1}" for i in range(count)], axes)
-    return []
