@@ -68,7 +68,8 @@ class Study:
         if n_states is None and not self.evidence.timing.bout:
             self._set_rarities_aside()
         search = Search(self.evidence, n_states, self.settings)
-        best, span = search.run(self._prices(self.rhythm)), self.evidence.timing.span
+        best = search.run(self._prices(self.rhythm), is_rough=not self.pose.velocities.size)
+        span = self.timing.span
         self.score = best.score
 
         def attempt(view: View, track: Track, price: float | None) -> tuple[np.ndarray, Model]:

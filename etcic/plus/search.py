@@ -7,12 +7,12 @@ import numpy as np
 
 from etcic.labels import boundaries, renumbered
 from etcic.plus.cutting import N_CANDIDATES, Cutter, candidates, gaussian_costs, link_costs
-from etcic.plus.gaussians import fit_costs, gain
+from etcic.plus.gaussians import Track, fit_costs, gain
 from etcic.plus.grouping import merge_gaussians, merge_linked, ways_of_moving
 from etcic.plus.lookalikes import state_evidence
 from etcic.plus.score import Evidence, Judge, Tally
 from etcic.plus.settings import Settings
-from etcic.plus.significance import move_alike, regrouped
+from etcic.plus.significance import are_plateaus, move_alike, regrouped
 from etcic.plus.splitting import Splitter
 
 ALWAYS_CUT = 24  # segments; finer cuts are tried while they win
@@ -37,7 +37,7 @@ class Search:
         self.evidence, self.settings, self.judge = evidence, settings, Judge(evidence, settings)
         self.n_frames = int(evidence.firsts[-1])
         self.fewest, self.most = n_states or 1, n_states or MOST_CHOSEN_STATES
-        self.best = Proposal(self.score(one := self.judge.whole.labels), one)
+        self.best = self.one_state = Proposal(self.score(one := self.judge.whole.labels), one)
 
     def score(self, labels: np.ndarray) -> float:
         """The judge's score, less much for each state too few or too many."""
@@ -45,10 +45,19 @@ class Search:
         excess = max(self.fewest - len(tally.rhythm), len(tally.rhythm) - self.most, 0)
         return self.judge.score(tally) - 1e4 * excess
 
-    def run(self, prices: np.ndarray) -> Proposal:
-        """The best of all proposals. `prices` are 0 where a recording or an excerpt starts."""
+    def run(self, prices: np.ndarray, is_rough: bool) -> Proposal:
+        """The best of all proposals. `prices` are 0 where a recording or an excerpt starts.
+
+        `is_rough` says that the pose does not move smoothly from frame to frame.
+        """
         if self.most == 1:
             return self.best
+        if is_rough and not self.evidence.timing.bout:
+            # The rhythm view blurs a sudden step, and would make a state of the blur.
+            self._climb(self.evidence.pose, 1, prices)
+            if are_plateaus(self.evidence.pose, self.best.labels, self.evidence.timing.span):
+                return self.best._replace(price=None)
+            self.best = self.one_state
         cutter = self._try_cuts()
         # Cuts can place a given number of states anywhere in a short recording.
         is_short = self.n_frames < N_CANDIDATES * self.evidence.timing.span
@@ -104,8 +113,7 @@ class Search:
         """Split the rhythm view into ever more states, for brief bouts and for long ones."""
         span, _, bout = self.evidence.timing
         for spans in [bout / span / 4] if bout else self.settings.prices:
-            # The dearer a switch, the longer the stretches that tell states apart.
-            self._climb(spans * span, span * np.sqrt(spans), prices)
+            self._climb(self.evidence.rhythm, spans, prices)
 
     def _segment_counts(self, n_atoms: int) -> Iterator[int]:
         """Every count that could be the number of states; then steps of 15%."""
@@ -127,12 +135,15 @@ class Search:
             self.best = Proposal(top, tallies[scores.index(top)].labels)
         return top
 
-    def _climb(self, price: float, scale: float, prices: np.ndarray) -> None:
-        """Split while that pays. States are told apart over about `scale` frames."""
-        stride, bout = max(round(scale / 5), 1), self.evidence.timing.bout
+    def _climb(self, track: Track, spans: float, prices: np.ndarray) -> None:
+        """Split while that pays, when a switch costs a nat for each frame of so many `spans`."""
+        span, _, bout = self.evidence.timing
+        # The dearer a switch, the longer the stretches that tell states apart.
+        price, scale = spans * span, span * np.sqrt(spans)
+        stride = max(round(scale / 5), 1)
         rows = np.arange(0, self.n_frames, stride)
         splitter = Splitter(
-            self.evidence.rhythm.subset(rows),
+            track.subset(rows),
             self.evidence.firsts.searchsorted(rows, "right") - 1,
             np.minimum.reduceat(prices, rows),
             bout and bout / stride,

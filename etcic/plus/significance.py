@@ -5,7 +5,21 @@ from scipy.spatial.distance import pdist
 
 from etcic.labels import renumbered, segments
 from etcic.plus.gaussians import Track, gain, state_moments
-from etcic.plus.summaries import row_squares
+from etcic.plus.summaries import group_means, row_squares
+
+
+def are_plateaus(track: Track, labels: np.ndarray, span: float) -> bool:
+    """Whether the states are levels far apart, with nothing left but white noise around them."""
+    points, labels = track.points[:, 1:], renumbered(labels)
+    noise = points - group_means(points, labels)[labels]
+    if 2 * np.square(noise).sum() >= np.square(points - points.mean(axis=0)).sum():
+        return False
+    for series in (noise, abs(noise) - group_means(abs(noise), labels)[labels]):
+        signs = np.sign(series)
+        signs -= signs.mean(axis=0)
+        if any(abs(np.mean(signs[lag:] * signs[:-lag])) > 0.1 for lag in range(2, int(span))):
+            return False
+    return True
 
 
 def move_alike(track: Track, labels: np.ndarray) -> bool:

@@ -1,17 +1,17 @@
 """States, signals, gaps and confidence on one time axis, above a portrait of each state."""
 
 import zlib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
 
+from etcic.features import Normaliser
 from etcic.labels import segments
 from etcic.recording import Recording
 from etcic.report.display import bin_means, bin_starts, shorten, telling_traces
 from etcic.report.palette import ink_on, state_rgb
+from etcic.report.portraits import draw_portraits
 from etcic.report.sketch import INK, SOFT, draw_trace, text_width, write
 from etcic.report.tables import names_of, state_table, titles_of
 from etcic.result import Result
@@ -21,12 +21,10 @@ _SIGNALS, _SIGNAL_HEIGHT = 6, 34
 _TILE, _TILES_PER_ROW, _MOST_PORTRAITS = 150, 8, 24
 
 
-def draw_result(
-    result: Result, portray: Callable[[Result, dict[int, Any]], None], path: Path
-) -> None:
-    """Save the picture as PNG. `portray` draws each state on its own small image."""
+def draw_result(result: Result, normaliser: Normaliser, path: Path) -> None:
+    """Save the picture as PNG."""
     lanes = [*_label_lanes(result), _signal_lane(result), *_quality_lanes(result)]
-    gallery = _gallery(result, portray)
+    gallery = _gallery(result, normaliser)
     bottom = 40 + sum(lane.height + 6 for lane, _ in lanes)
     image = Image.new("RGB", (_WIDTH, bottom + 44 + gallery.height), "white")
     n_frames, n_states = len(result.labels), len(np.unique(result.labels))
@@ -130,7 +128,7 @@ def _draw_axis(image: Image.Image, recording: Recording, top: int, bottom: int) 
         write(image, (_LEFT + _SPAN, bottom + 32), "dashed: a pause or a new trial", 1, SOFT)
 
 
-def _gallery(result: Result, portray: Callable[[Result, dict[int, Any]], None]) -> Image.Image:
+def _gallery(result: Result, normaliser: Normaliser) -> Image.Image:
     shares, titles = state_table(result)["share"].to_numpy(), titles_of(names_of(result))
     commonest = np.argsort(-shares, kind="stable")[:_MOST_PORTRAITS]
     shown = np.sort(commonest[shares[commonest] > 0]).tolist()
@@ -139,7 +137,7 @@ def _gallery(result: Result, portray: Callable[[Result, dict[int, Any]], None]) 
     step = (_WIDTH - 32) // max(n_columns, 5)
     margin = (_WIDTH + 10 - n_columns * step) // 2
     tiles = {state: Image.new("RGB", (step - 10, _TILE), "white") for state in shown}
-    portray(result, tiles)
+    draw_portraits(result, normaliser, tiles)
     gallery = Image.new("RGB", (_WIDTH, n_rows * (_TILE + 34)), "white")
     for i, (state, tile) in enumerate(tiles.items()):
         left, top = margin + i % n_columns * step, 20 + i // n_columns * (_TILE + 34)

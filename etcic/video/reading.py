@@ -1,6 +1,6 @@
 """A video file as features, or as a few pictures."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
@@ -109,18 +109,6 @@ def view_of(columns: Sequence[str] | int) -> str:
         return "plain" if columns == len(hog.COLUMNS) else "subject"
     prefix = str(columns[0]).partition("_")[0]
     return prefix if prefix in ("subject", "frame") else "plain"
-
-
-def grab_frames(path: str | Path, indices: Iterable[int]) -> list[np.ndarray]:
-    """The frames with these numbers, in the order asked, as (height, width, 3) RGB arrays."""
-    order = [int(index) for index in indices]
-    wanted = set(order)
-    with open_video(path) as video:
-        images = islice(video.lazy_images("rgb24"), max([-1, *order]) + 1)
-        found = {index: image() for index, image in enumerate(images) if index in wanted}
-    if absent := wanted - found.keys():
-        raise InputError(f"{path} has no frame {min(absent)}: ask for frames that it holds.")
-    return [found[index] for index in order]
 
 
 @contextmanager

@@ -28,6 +28,7 @@ class Annotation:
     table: LabelTable | None = None
     is_addressed: bool = False  # its rows say which recording they are for
     strangers: tuple[str, ...] = ()  # those that its rows name, and that are not in the run
+    is_array: bool = False  # one of a list, of which some may well be blank
 
     def is_named_after(self, name: Name) -> bool:
         """Whether this is a file such as NAME.labels.txt, whose rows say no more."""
@@ -62,6 +63,7 @@ def share_out(
             continue
         is_text = isinstance(entry, str | PathLike)
         whole = Annotation(option, str(entry) if is_text else f"entry {position + 1}")
+        whole.is_array = not (is_text or isinstance(entry, pd.DataFrame))
         with whole.blamed():
             if not is_text or _is_file(entry):
                 source = Path(entry) if is_text else entry

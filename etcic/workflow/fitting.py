@@ -99,6 +99,6 @@ def _check_taught(sources: list[Source], items: list[Item]) -> None:
     """A lesson that is lost would give other states, with no sign of it."""
     used = {title for item in items for title in item.taught_by}
     for lesson in (lesson for source in sources for lesson in source.lessons):
-        if lesson.title not in used:
+        if lesson.title not in used and not (used and lesson.is_array):
             what = "is no file or column that labels a" if lesson.table is None else "labels no"
             raise InputError(f"`known` {lesson.title} {what} frame of these recordings")

@@ -22,8 +22,6 @@ from etcic.workflow.names import renamed, states_of, taught_names
 from etcic.workflow.request import FitOptions
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from etcic import ETCICPlus
 
 METADATA_VERSION = 3
@@ -203,12 +201,6 @@ class Model:
     def fill(self, result: Result) -> np.ndarray:
         """The recording's own values, with the gaps filled."""
         return fill_recording(result.recording)
-
-    def portray(self, result: Result, panels: "dict[int, Axes]") -> None:
-        """Draw what each state looks like, in its panel."""
-        from etcic.report.portraits import draw_portraits
-
-        draw_portraits(result, self.normaliser, panels)
 
     def _numbered(self) -> "Model":
         """With each of the estimator's states, unnamed, where nothing else is said."""

@@ -78,7 +78,7 @@ class Writer:
         if self.pictures:
             from etcic.report.overview import draw_result
 
-            writers["*.png"] = partial(draw_result, result, model.portray)
+            writers["*.png"] = partial(draw_result, result, model.normaliser)
         if result.recording.fps:
             track = tables.label_track(result)
             writers["*.labels.txt"] = lambda path: path.write_text(track, "utf-8")

@@ -205,6 +205,13 @@ def test_one_channel_whose_states_differ_in_shape_alone():
     assert accuracy(truth, labels_of(values[:, None], None)) > 97
 
 
+@pytest.mark.parametrize(("height", "n_states"), [(8, None), (8, 3), (30, None)])
+def test_a_sudden_step_between_many_plateaus_is_no_state(height, n_states):
+    truth = pattern("ABC" * 30, 90)
+    values = height * np.eye(3)[truth] + np.random.default_rng(0).normal(size=(len(truth), 3))
+    assert accuracy(truth, labels_of(with_gaps(values), n_states)) > 99
+
+
 def test_ten_seconds_in_thirty_minutes_are_found():
     truth = np.repeat([0, 1, 0], [27_000, 300, 26_700])
     segments = ETCICPlus(fps=30).fit(cycles(truth, 3)).segments_

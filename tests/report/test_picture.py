@@ -23,7 +23,7 @@ TO_XYZ = np.array([[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 
 
 def picture(path, result, normaliser=None):
     normaliser = normaliser or Normaliser(result.recording.columns)
-    overview.draw_result(result, lambda own, tiles: draw_portraits(own, normaliser, tiles), path)
+    overview.draw_result(result, normaliser, path)
     with Image.open(path) as image:
         return np.asarray(image)
 

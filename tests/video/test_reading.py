@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from etcic.errors import InputError
-from etcic.video import decoding, grab_frames, hog_features, read_video
+from etcic.video import decoding, hog_features, read_video
 from tests.video.films import film, moving_stripes, write
 
 CODECS = {"avi": "mpeg4", "mp4": "libx264", "mkv": "libx264", "mov": "mpeg4"}
@@ -141,21 +141,14 @@ def test_pixels_are_not_kept(view, tmp_path):
     assert peaks[1] - peaks[0] < 200 * frames.size / 10
 
 
-def test_frames_are_grabbed_in_the_order_asked(video, frames):
-    grabbed = grab_frames(video, np.array([99, 0, 7, 0]))
-    assert_array_equal(grabbed, frames[[99, 0, 7, 0], :, :, None].repeat(3, axis=3))
-    assert grab_frames(video, []) == []
-    for index in (-1, 100):
-        with pytest.raises(InputError, match=f"no frame {index}"):
-            grab_frames(video, [index])
-
-
 @pytest.mark.skipif(
     not hasattr(av.VideoStream, "set_display_rotation"), reason="this PyAV cannot write a rotation"
 )
 def test_a_phone_video_is_turned_upright(tmp_path, frames):
     path = write(tmp_path / "phone.mov", frames[:3], "png", rotation=90)
-    assert_array_equal(grab_frames(path, [2])[0][..., 0], np.rot90(frames[2]))
+    with decoding.open_video(path) as video:
+        images = [image() for image in video.lazy_images("rgb24")]
+    assert_array_equal(images[2][..., 0], np.rot90(frames[2]))
 
 
 @pytest.mark.parametrize(

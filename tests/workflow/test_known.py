@@ -39,6 +39,10 @@ def taught(monkeypatch):
     return taught
 
 
+def test_a_recording_may_have_only_blank_names(taught):
+    assert taught([np.full(len(LESSON), "", object), LESSON]) == [None, LESSON.tolist()]
+
+
 def test_every_form_teaches_the_second_recording_alone(taught):
     BOUTS.to_csv("plain.csv", index=False)
     BOUTS.to_excel("b.labels.xlsx", index=False)
