@@ -68,8 +68,10 @@ class Study:
         if n_states is None and not self.evidence.timing.bout:
             self._set_rarities_aside()
         search = Search(self.evidence, n_states, self.settings)
-        best = search.run(self._prices(self.rhythm), is_rough=not self.pose.velocities.size)
-        span = self.timing.span
+        places = self.poses._replace(
+            points=self.poses.points[:, : 1 + self.pose.positions.shape[1]]
+        )
+        best, span = search.run(self._prices(self.rhythm), places), self.timing.span
         self.score = best.score
 
         def attempt(view: View, track: Track, price: float | None) -> tuple[np.ndarray, Model]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from etcic.labels import boundaries, renumbered
 from etcic.plus.cutting import N_CANDIDATES, Cutter, candidates, gaussian_costs, link_costs
-from etcic.plus.gaussians import Track, fit_costs, gain
+from etcic.plus.gaussians import Track
 from etcic.plus.grouping import merge_gaussians, merge_linked, ways_of_moving
 from etcic.plus.lookalikes import state_evidence
 from etcic.plus.score import Evidence, Judge, Tally
@@ -37,7 +37,7 @@ class Search:
         self.evidence, self.settings, self.judge = evidence, settings, Judge(evidence, settings)
         self.n_frames = int(evidence.firsts[-1])
         self.fewest, self.most = n_states or 1, n_states or MOST_CHOSEN_STATES
-        self.best = self.one_state = Proposal(self.score(one := self.judge.whole.labels), one)
+        self.best = Proposal(self.score(one := self.judge.whole.labels), one)
 
     def score(self, labels: np.ndarray) -> float:
         """The judge's score, less much for each state too few or too many."""
@@ -45,26 +45,27 @@ class Search:
         excess = max(self.fewest - len(tally.rhythm), len(tally.rhythm) - self.most, 0)
         return self.judge.score(tally) - 1e4 * excess
 
-    def run(self, prices: np.ndarray, is_rough: bool) -> Proposal:
+    def run(self, prices: np.ndarray, places: Track) -> Proposal:
         """The best of all proposals. `prices` are 0 where a recording or an excerpt starts.
 
-        `is_rough` says that the pose does not move smoothly from frame to frame.
+        `places` is the pose view without its velocities.
         """
         if self.most == 1:
             return self.best
-        if is_rough and not self.evidence.timing.bout:
-            # The rhythm view blurs a sudden step, and would make a state of the blur.
-            self._climb(self.evidence.pose, 1, prices)
-            if are_plateaus(self.evidence.pose, self.best.labels, self.evidence.timing.span):
-                return self.best._replace(price=None)
-            self.best = self.one_state
         cutter = self._try_cuts()
         # Cuts can place a given number of states anywhere in a short recording.
         is_short = self.n_frames < N_CANDIDATES * self.evidence.timing.span
         bout = self.evidence.timing.bout
-        if bout or not (self._is_exact() or (is_short and self.fewest > 1)):
+        if bout or not (is_short and self.fewest > 1):
             self._try_splits(prices)
-        has_pattern = np.sort(state_evidence(self._tally().links[0]))[:-1].sum() > NO_PATTERN
+        if self.best.price and not bout:
+            # The rhythm view blurs a sudden step, and may have made a state of the blur.
+            levels = self._climb(places, self.settings.prices[0], prices)
+            is_sure = are_plateaus(places, levels.labels, self.evidence.timing.span)
+            if is_sure or levels.score > self.best.score:
+                self.best = levels._replace(price=None)
+        shapes = state_evidence(self.evidence.shape_links.counts(renumbered(self.best.labels)))
+        has_pattern = np.sort(shapes)[:-1].sum() > NO_PATTERN
         if bout or has_pattern or not move_alike(self.evidence.pose, self.best.labels):
             return self.best
         return self._by_contrast(cutter)
@@ -80,13 +81,6 @@ class Search:
         labels = regrouped(views, edges, self.evidence.timing.span, self.settings.least_contrast)
         is_allowed = self.fewest <= labels.max() + 1 <= self.most
         return Proposal(self.score(labels), labels, self.best.price) if is_allowed else self.best
-
-    def _tally(self) -> Tally:
-        return Tally.of(self.best.labels, self.evidence)
-
-    def _is_exact(self) -> bool:
-        """Whether the best cut leaves nothing to explain, as with a signal of flat steps."""
-        return bool(gain(self._tally().pose, 1) > 0.97 * fit_costs(self.judge.whole.pose, 1)[0])
 
     def _try_cuts(self) -> Cutter:
         """Cut exactly into ever more segments, by pose and by look-alikes, and group each cut."""
@@ -113,7 +107,8 @@ class Search:
         """Split the rhythm view into ever more states, for brief bouts and for long ones."""
         span, _, bout = self.evidence.timing
         for spans in [bout / span / 4] if bout else self.settings.prices:
-            self._climb(self.evidence.rhythm, spans, prices)
+            split = self._climb(self.evidence.rhythm, spans, prices)
+            self.best = max(self.best, split, key=lambda each: each.score)
 
     def _segment_counts(self, n_atoms: int) -> Iterator[int]:
         """Every count that could be the number of states; then steps of 15%."""
@@ -135,7 +130,7 @@ class Search:
             self.best = Proposal(top, tallies[scores.index(top)].labels)
         return top
 
-    def _climb(self, track: Track, spans: float, prices: np.ndarray) -> None:
+    def _climb(self, track: Track, spans: float, prices: np.ndarray) -> Proposal:
         """Split while that pays, when a switch costs a nat for each frame of so many `spans`."""
         span, _, bout = self.evidence.timing
         # The dearer a switch, the longer the stretches that tell states apart.
@@ -158,10 +153,11 @@ class Search:
             scores = np.array([rung.score for rung in rungs])
             if len(rungs) - scores.argmax() > PATIENCE or labels.max() + 1 >= self.most:
                 break
-        if rungs and scores.max() > self.best.score:
-            # The top is often flat, and there chance would choose. Its near edge is steady.
-            self.best = rungs[np.argmax(scores >= scores.max() - self.settings.slack)]
-            self.best = self.best._replace(score=scores.max())
+        if not rungs:
+            return Proposal(-np.inf, self.judge.whole.labels)
+        # The top is often flat, and there chance would choose. Its near edge is steady.
+        nearest = rungs[np.argmax(scores >= scores.max() - self.settings.slack)]
+        return nearest._replace(score=scores.max())
 
 
 def _cut(atoms: Tally, path: np.ndarray) -> Tally:

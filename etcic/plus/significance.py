@@ -9,17 +9,18 @@ from etcic.plus.summaries import group_means, row_squares
 
 
 def are_plateaus(track: Track, labels: np.ndarray, span: float) -> bool:
-    """Whether the states are levels far apart, with nothing left but white noise around them."""
+    """Whether the states are levels far apart, with one noise around them that does not last."""
     points, labels = track.points[:, 1:], renumbered(labels)
     noise = points - group_means(points, labels)[labels]
     if 2 * np.square(noise).sum() >= np.square(points - points.mean(axis=0)).sum():
         return False
     for series in (noise, abs(noise) - group_means(abs(noise), labels)[labels]):
-        signs = np.sign(series)
+        signs = np.sign(series) * (abs(series) > 0.05)  # a flat level has no noise to judge
         signs -= signs.mean(axis=0)
-        if any(abs(np.mean(signs[lag:] * signs[:-lag])) > 0.1 for lag in range(2, int(span))):
+        lags = np.geomspace(span, 3 * span, 8).astype(int)
+        if any(abs(np.sum(signs[lag:] * signs[:-lag])) > 0.2 * signs.size for lag in lags):
             return False
-    return True
+    return move_alike(track, labels)
 
 
 def move_alike(track: Track, labels: np.ndarray) -> bool:

@@ -212,6 +212,11 @@ def test_a_sudden_step_between_many_plateaus_is_no_state(height, n_states):
     assert accuracy(truth, labels_of(with_gaps(values), n_states)) > 99
 
 
+def test_nor_is_one_between_postures_that_sway():
+    truth = pattern("ABCDBA" * 14, 110)
+    assert accuracy(truth, labels_of(with_gaps(drifting(truth)), None)) > 99
+
+
 def test_ten_seconds_in_thirty_minutes_are_found():
     truth = np.repeat([0, 1, 0], [27_000, 300, 26_700])
     segments = ETCICPlus(fps=30).fit(cycles(truth, 3)).segments_

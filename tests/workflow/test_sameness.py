@@ -104,6 +104,12 @@ def test_social_states_can_differ_in_the_distance_between_animals_alone():
     assert accuracy(truth, etcic.segment(pair, fps=30, social=True).labels[0]) > 95
 
 
+def test_a_body_without_a_header_loses_its_position_too(fitted):
+    bare = etcic.segment(FIRST.to_numpy(), fps=30)
+    assert any("unnamed columns" in note for note in bare.notes)
+    assert accuracy(fitted.labels[0], bare.labels[0]) > 99
+
+
 @pytest.mark.parametrize("kind", ["markers", "skeleton"])
 @pytest.mark.parametrize("version", [1, 2])
 def test_models_of_earlier_formats_label_as_they_did(kind, version, tmp_path):
