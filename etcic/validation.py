@@ -1,6 +1,6 @@
-"""The checks that every estimator makes on entry."""
+"""The checks that every estimator, and `etcic.segment`, makes on entry."""
 
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -48,10 +48,17 @@ def check_frames(X: Any, n_clusters: int | None = None) -> np.ndarray:
     return values
 
 
-def check_count(name: str, value: Any) -> None:
+def check_count(name: str, value: Any, remedy: str = "") -> None:
     """Raise `InputError` unless the setting called `name` is a positive integer."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"{name} must be a positive integer, not {value!r}")
+        raise InputError(f"{name} must be a positive integer, not {value!r}{remedy}")
+
+
+def check_positive(name: str, value: Any) -> None:
+    """Raise `InputError` unless the setting called `name` is None, or a finite number above 0."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if value is not None and not (is_number and 0 < value < np.inf):
+        raise InputError(f"{name} must be a number above 0, not {value!r}")
 
 
 def _as_floats(X: Any) -> np.ndarray:

@@ -24,5 +24,5 @@ def gather(folder: Path, groups: Path | None, encoding: str | None) -> None:
     else:
         for line in [f"{folder}: {len(findings.counts)} recordings", *findings.notes]:
             say(line)
-        tell_findings(findings.comparison, findings.paths)
+        tell_findings(findings.comparison, findings.paths, findings.edited)
     failures.exit()

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from etcic.cli.flags import PATH
-from etcic.cli.messages import Failures, say
+from etcic.cli.messages import Failures, show
 from etcic.errors import InputError
 
 
@@ -13,7 +13,8 @@ from etcic.errors import InputError
 @click.argument("model", type=PATH)
 @click.argument("names", nargs=-1, metavar="[STATE=NAME]...")
 @click.option("--save-model", type=PATH, help="Where to save the model with these names.")
-def name(model: Path, names: tuple[str, ...], save_model: Path | None) -> None:
+@click.option("--digest", help="From a report: refuse a MODEL that is not the one it shows.")
+def name(model: Path, names: tuple[str, ...], save_model: Path | None, digest: str | None) -> None:
     """Name the states of MODEL, or with no names list them.
 
     One name for several states merges them:
@@ -22,7 +23,7 @@ def name(model: Path, names: tuple[str, ...], save_model: Path | None) -> None:
     """
     failures = Failures()
     try:
-        _name(model, _parse(names), save_model)
+        _name(model, _parse(names), save_model, digest)
     except (InputError, OSError) as error:
         failures.report(error)
     failures.exit()
@@ -39,12 +40,18 @@ def _parse(pairs: tuple[str, ...]) -> dict[int, str]:
     return names
 
 
-def _name(source: Path, names: dict[int, str], target: Path | None) -> None:
-    from etcic.workflow.model import Model, check_target
+def _name(source: Path, names: dict[int, str], target: Path | None, digest: str | None) -> None:
+    from etcic.workflow.model import Model
+    from etcic.workflow.model_file import check_target
 
     if names and target is None:
         raise InputError("say where to save the named model, with `save_model`")
     old = Model.load(source)
+    if digest not in (None, old.digest()):
+        raise InputError(
+            f"{source}: is not the model of that report, so its states may be others; "
+            "name them in the report of the latest run"
+        )
     try:
         new = old.named(names)
     except InputError as error:
@@ -58,6 +65,6 @@ def _name(source: Path, names: dict[int, str], target: Path | None) -> None:
     for state, given in enumerate(new.names):
         before = sorted({a for a, b in zip(old.merged, new.merged, strict=True) if b == state})
         was = f" (was {' and '.join(map(str, before))})" if before != [state] else ""
-        say(f"state {state}: {given or '(unnamed)'}{was}")
+        show(f"state {state}: {given or '(unnamed)'}{was}")
     if target is not None:
-        say(f"Model: {target}. Label recordings with: etcic segment FILE... --model {target}")
+        show(f"Model: {target}. Label recordings with: etcic segment FILE... --model {target}")

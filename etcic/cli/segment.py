@@ -7,7 +7,7 @@ import click
 
 import etcic
 from etcic.cli.flags import PATH, groups_option, reading_options
-from etcic.cli.messages import Failures, say, tell_findings
+from etcic.cli.messages import Failures, say, show, tell_findings
 from etcic.errors import InputError, listing
 
 if TYPE_CHECKING:
@@ -76,15 +76,15 @@ def _tell(found: "Segmentation", model: Path | None) -> None:
     for line in found.notes + [f"Model: {model}"] * bool(model):
         say(line)
     if any(names := found.model.names):
-        say("Names: " + ", ".join(f"{state}={name}" for state, name in enumerate(names) if name))
+        show("Names: " + ", ".join(f"{state}={name}" for state, name in enumerate(names) if name))
     for outcome in found.outcomes:
         if outcome.written is None:
             continue
         facts, paths = outcome.facts, outcome.written.paths
         counts = ((facts[f"{unit}s"], unit) for unit in ("frame", "state", "segment"))
-        say(f"{outcome.title}: " + ", ".join(f"{n} {unit}{'s' * (n != 1)}" for n, unit in counts))
+        show(f"{outcome.title}: " + ", ".join(f"{n} {unit}{'s' * (n != 1)}" for n, unit in counts))
         if aside := outcome.set_aside:
-            say(f"  not features: {listing((name or '(unnamed)' for name in aside), 6)}")
+            show(f"  not features: {listing((name or '(unnamed)' for name in aside), 6)}")
         for note in outcome.notes:
             say(f"  {note}")
         if facts["taught_frames"]:
@@ -97,5 +97,5 @@ def _tell(found: "Segmentation", model: Path | None) -> None:
                 "NMI {nmi:.1f}, ARI {ari:.1f}, boundary F1 {boundary_f1:.1f}".format(**facts)
             )
         stem = str(paths[0]).removesuffix(".frames.csv")
-        say(f"  wrote {stem}{', '.join(str(path).removeprefix(stem) for path in paths)}")
-    tell_findings(found.comparison, found.run_files)
+        show(f"  wrote {stem}{', '.join(str(path).removeprefix(stem) for path in paths)}")
+    tell_findings(found.comparison, found.run_files, found.edited)

@@ -75,8 +75,8 @@ def _compare(a: np.ndarray, b: np.ndarray, n_permutations: int) -> dict[str, obj
         "share_a": a.mean(axis=0),
         "share_b": b.mean(axis=0),
         "difference": difference,
-        "low": difference - reach,
-        "high": difference + reach,
+        "low": (difference - reach).clip(min=-1),
+        "high": (difference + reach).clip(max=1),
         "p": p,
         "p_corrected": corrected,
     }

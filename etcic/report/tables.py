@@ -128,23 +128,26 @@ def label_track(result: Result) -> str:
     return "".join(f"{start:.6f}\t{end:.6f}\t{titles[state]}\n" for start, end, state in rows)
 
 
+def is_scored(truth: np.ndarray, known: np.ndarray | None) -> np.ndarray:
+    """Which frames have a label, and were not taught."""
+    return (truth != "") & (known is None or known == "")
+
+
 def scores_of(result: Result) -> dict[str, float]:
     """Scores over the labelled frames that were not taught, beside those of equal blocks."""
     if result.truth is None:
         return {}
     from etcic.metrics import accuracy, scores
 
-    is_scored = result.truth != ""
-    if result.known is not None:
-        is_scored &= result.known == ""
-    if not is_scored.any():
+    if not (rows := is_scored(result.truth, result.known)).any():
         return {}
-    truth, labels = result.truth[is_scored], result.labels[is_scored]
+    truth, labels = result.truth[rows], result.labels[rows]
     names, codes = np.unique(truth, return_inverse=True)
     control = accuracy(codes, equal_blocks(len(codes), len(names)))
     found = {**scores(codes, labels), "equal_blocks_accuracy": control}
     if set(result.state_names).intersection(names):
-        found["accuracy_by_name"] = 100 * float(np.mean(names_of(result)[labels] == truth))
+        titles = titles_of(names_of(result))
+        found["accuracy_by_name"] = 100 * float(np.mean(titles[labels] == truth))
     return found
 
 

@@ -16,7 +16,7 @@ from etcic.io.label_tables import LabelTable, read_labels
 from etcic.io.options import ReadOptions
 from etcic.io.truth import column_labels, place
 from etcic.recording import Recording
-from etcic.workflow.naming import Name, Roster, folded
+from etcic.workflow.recording_names import Name, Roster, folded
 
 
 @dataclass

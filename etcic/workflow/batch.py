@@ -1,11 +1,13 @@
 """`etcic.segment`: read, fit or load, label, write."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from etcic.errors import InputError
+from etcic.validation import check_count, check_positive
 from etcic.video import view_of
 from etcic.workflow.annotations import entries_of, share_out
 from etcic.workflow.failures import OnError, some_left
@@ -13,11 +15,12 @@ from etcic.workflow.fitting import Fit, fit_study
 from etcic.workflow.groups import Groups
 from etcic.workflow.inputs import as_list, files_among
 from etcic.workflow.jobs import work_through
-from etcic.workflow.model import Model, check_target
-from etcic.workflow.naming import names_for
+from etcic.workflow.model import Model
+from etcic.workflow.model_file import check_target
 from etcic.workflow.outcome import Labeller
 from etcic.workflow.outputs import check_writable, identities
-from etcic.workflow.request import FitOptions, check_count, check_positive
+from etcic.workflow.recording_names import names_for
+from etcic.workflow.request import FitOptions
 from etcic.workflow.segmentation import Plan, Segmentation
 from etcic.workflow.study import Reader, Source
 
@@ -100,7 +103,7 @@ def segment(
         The other keywords of `etcic.read`, such as `ignore`, `keep` and `min_confidence`.
     """
     options = FitOptions(states, bout, social, raw, up, rescale)
-    check_positive("fps", fps)
+    check_positive("`fps`", fps)
     _check_scale(jobs, part_of, model, groups)
     truth, known, encoding = as_list(truth), as_list(known), reading.get("encoding")
     given = _without_tables(as_list(recordings), [groups, *known])
@@ -110,11 +113,9 @@ def segment(
     table = None if groups is None else Groups(groups, [s.name for s in sources], encoding)
     inputs = files_among([*given, *truth, *known, groups, reading.get("mask"), model])
     _check_targets(out, save_model, inputs)
-    paths = [str(path.resolve()) for path in files_among(given)]
     saved = files_among([save_model, model])
-    plan = Plan(
-        fill, pictures, jobs, part_of, table, next(iter(saved), None), paths, inputs + saved
-    )
+    model_path = next(iter(saved), None)
+    plan = Plan(fill, pictures, jobs, part_of, table, model_path, len(sources), inputs + saved)
 
     columns = frozenset(each for each in (*truth, *known) if isinstance(each, str))
     reader = Reader(reading | {"social": options.social}, fps, columns)
@@ -131,9 +132,9 @@ def segment(
 
 def _check_scale(jobs: int, part_of: int | None, model: Any, groups: Any) -> None:
     if jobs != -1:
-        check_count("jobs", jobs, ", or -1 for every core")
+        check_count("`jobs`", jobs, "; -1 is every core")
     if part_of is not None:
-        check_count("part_of", part_of, ": the number of recordings in the whole study")
+        check_count("`part_of`", part_of, "; give the size of the whole study")
         if model is None:
             raise InputError("the parts of a study must share their states; give `model`")
         if groups is not None:
@@ -177,6 +178,9 @@ def _sources(
         raise InputError("there is no recording; give a path, a DataFrame or an array")
     if any(isinstance(each, list | tuple | int | float) for each in given):
         raise InputError("a list holds recordings, not rows; make one array of the rows")
+    paths = Counter(Path(each).absolute() for each in given if isinstance(each, str | Path))
+    if twice := [path for path, count in paths.items() if count > 1]:
+        raise InputError(f"{twice[0]}: is given twice, and would count as two; leave one out")
     names = names_for(
         [next(iter(files_among([each])), None) for each in given[: 1 if join else None]]
     )

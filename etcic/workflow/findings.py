@@ -9,7 +9,7 @@ import pandas as pd
 
 from etcic.report.page import write_page
 from etcic.spreadsheet import write_csv
-from etcic.workflow.model import Model, check_target
+from etcic.workflow.model import Model
 from etcic.workflow.outputs import FileSet, Writers
 from etcic.workflow.writer import Written
 
@@ -31,11 +31,14 @@ class Counts:
 class Findings:
     """The counts of all the recordings, and what follows from them.
 
-    `paths` are the files of the last `write`.
+    `paths` are the files of the last `write`, and `edited` those that it found changed, and kept.
+    `expected` is how many recordings the study has, at least.
     """
 
     counts: list[Counts]
+    expected: int = 0
     paths: list[Path] = field(default_factory=list)
+    edited: list[Path] = field(default_factory=list)
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -58,13 +61,19 @@ class Findings:
 
     @property
     def notes(self) -> list[str]:
-        """What the comparison cannot show."""
-        if self.comparison is None:
-            has_groups = self.counts[0].group is not None
-            return ["Groups: fewer than two are left, so none are compared"] * has_groups
-        from etcic.report.comparison import limits_of
+        """What the tables lack, and what the comparison cannot show."""
+        notes = []
+        if len(self.counts) < self.expected:
+            notes.append(
+                f"Study: only {len(self.counts)} of its {self.expected} recordings are here"
+            )
+        if self.comparison is not None:
+            from etcic.report.comparison import limits_of
 
-        return limits_of(self.comparison)
+            notes += limits_of(self.comparison)
+        elif self.counts[0].group is not None:
+            notes.append("Groups: fewer than two are left, so none are compared")
+        return notes
 
     def write(
         self,
@@ -75,10 +84,12 @@ class Findings:
         inputs: list[str],
         notes: list[str],
         model: Model | Path | None,
+        digest: str,
     ) -> None:
         """Write the run's files. `model` is saved among them, unless it is a saved model's path.
 
-        `written` goes with `counts`. The files replace only those of the same `inputs`.
+        `written` goes with `counts`, and `digest` is the model's. The files replace only those
+        whose inputs are all among `inputs`.
         """
         # A model is never deleted as stale: it may be the very one that was applied.
         patterns = (_PAGE, *_TABLES, *[_MODEL] * isinstance(model, Model), _RECORD)
@@ -89,10 +100,10 @@ class Findings:
         }
         if self.comparison is not None:
             writers["comparison*.csv"] = partial(write_csv, self.comparison)
-        with files.claim("") as (number, _):
+        with files.claim("") as claim:
             if isinstance(model, Model):
                 writers[_MODEL] = model.save
-                check_target(model := files.path(_MODEL, number))
+                model = files.path(_MODEL, claim.stem)
             facts: dict[str, Any] = {
                 "notes": notes + self.notes,
                 "model_path": model and str(model),
@@ -101,8 +112,8 @@ class Findings:
             if len(glimpses) == len(written):
                 groups = {each.name: each.group for each in self.counts if each.group}
                 page = {"groups": groups or None, "comparison": self.comparison, **facts}
-                writers[_PAGE] = lambda path: write_page(path, glimpses, **page)
-            self.paths = files.write(number, writers, facts)
+                writers[_PAGE] = lambda path: write_page(path, glimpses, digest=digest, **page)
+            self.paths, self.edited = files.write(claim, writers, facts), claim.edited
 
     def _joined(self, tables: list[pd.DataFrame]) -> pd.DataFrame:
         table = pd.concat([own for own in tables if len(own)] or tables, ignore_index=True)

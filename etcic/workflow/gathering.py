@@ -15,8 +15,8 @@ from etcic.workflow.findings import Counts, Findings
 from etcic.workflow.glimpse_files import load_glimpse
 from etcic.workflow.groups import Groups
 from etcic.workflow.inputs import files_among
-from etcic.workflow.naming import Name, folded, names_for, part_name
 from etcic.workflow.outputs import check_writable, identities
+from etcic.workflow.recording_names import Name, folded, names_for, part_name
 from etcic.workflow.writer import GLIMPSE, RECORD, Written
 
 
@@ -26,6 +26,7 @@ class _Part:
 
     counts: Counts
     written: Written
+    part_of: int
     digest: str
     model_path: str | None
     notes: list[str]
@@ -45,7 +46,7 @@ def gather(folder: str | Path, groups: Any = None, encoding: str | None = None) 
         table = Groups(groups, names, encoding)
         for part, name in zip(parts, names, strict=True):
             part.counts.group = table.of(name)
-    findings = Findings([part.counts for part in parts])
+    findings = Findings([part.counts for part in parts], max(part.part_of for part in parts))
     model_path = parts[0].model_path
     findings.write(
         folder,
@@ -54,6 +55,7 @@ def gather(folder: str | Path, groups: Any = None, encoding: str | None = None) 
         inputs=["all the results in this folder"],
         notes=[note for note in parts[0].notes if all(note in part.notes for part in parts)],
         model=Path(model_path) if model_path else None,
+        digest=parts[0].digest,
     )
     return findings
 
@@ -64,7 +66,7 @@ def _parts(folder: Path) -> list[_Part]:
     for path in sorted(folder.glob(RECORD), key=lambda path: path.stat().st_mtime_ns):
         with attempt(path, None), parsing("a summary that etcic wrote"):
             part = _part(path)
-            by_origin[tuple(part.written.origin.values())] = part
+            by_origin[part.written.input] = part
     parts = sorted(by_origin.values(), key=lambda part: part.written.name)
     if not parts:
         raise InputError(f"{folder}: holds no results; name the folder that was given as `out`")
@@ -86,7 +88,8 @@ def _part(path: Path) -> _Part:
     with attempt(beside, None), parsing("a part of a report"):
         seen = load_glimpse(beside) if beside.exists() else None
     counts, written = Counts(name, usage, transitions, None), Written(name, origin, [path], seen)
-    return _Part(counts, written, record["model"], record["model_path"], record["notes"])
+    about = (record[key] for key in ("model", "model_path", "notes"))
+    return _Part(counts, written, int(record.get("part_of") or 0), *about)
 
 
 def _table(name: str, columns: dict[str, list[Any]]) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from etcic.errors import InputError, listing
 from etcic.io.cells import table_text, under_header, unmarked
 from etcic.io.label_tables import as_names
 from etcic.io.options import ReadOptions
-from etcic.workflow.naming import Name, Roster
+from etcic.workflow.recording_names import Name, Roster
 
 _RECORDING = ("recording", "file", "file name", "filename", "name")
 _GROUP = ("group", "condition", "treatment", "genotype")

@@ -34,9 +34,8 @@ def check_layout(recording: Recording, columns: list[str], owner: str) -> None:
         "adds": listing((name for name in recording.columns if name not in wanted), 6),
     }
     how = "; ".join(f"{verb} {names}" for verb, names in differences.items() if names)
-    raise InputError(
-        f"has other columns than {owner} ({how or 'another order'}); segment it on its own"
-    )
+    remedy = "segment it on its own" + ", or `join` sensors of one session" * own.isdisjoint(wanted)
+    raise InputError(f"has other columns than {owner} ({how or 'another order'}); {remedy}")
 
 
 def lacking(recording: Recording, columns: list[str]) -> list[str]:

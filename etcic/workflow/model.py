@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,18 +14,18 @@ import pandas as pd
 import etcic
 from etcic.errors import InputError, listing
 from etcic.features import Normaliser
-from etcic.filling.recordings import fill_recording
 from etcic.io.guards import parsing
 from etcic.recording import Recording
 from etcic.result import Result
 from etcic.workflow.likeness import check_layout, in_order, lacking, pace, resampled, shared_rate
-from etcic.workflow.names import renamed, states_of, taught_names
+from etcic.workflow.model_file import fields_beside, load_estimator, save_fields
+from etcic.workflow.outputs import file_digest
 from etcic.workflow.request import FitOptions
+from etcic.workflow.state_names import renamed, states_of, taught_names
 
 if TYPE_CHECKING:
     from etcic import ETCICPlus
 
-METADATA_VERSION = 3
 _UNPLACED = "never shows enough of the body to place it; fit with `raw`"
 _NOTABLE = 0.02  # share of a recording, from which frames that fit no state get a note
 _LONG_FIT = 2 * 10**6  # values; from here on a log shows progress too, not only a terminal
@@ -105,34 +106,22 @@ class Model:
     @classmethod
     def load(cls, path: str | Path) -> "Model":
         """Open a model that `save` wrote, or one that ETCICPlus saved, which sees raw columns."""
-        if not Path(path).is_file():
-            raise InputError(f"{path}: no such model; make one with `save_model`")
-        estimator = etcic.ETCICPlus.load(path)
+        estimator = load_estimator(path)
         try:
             with parsing("a model"):
-                state = (estimator.metadata_ or {}).get("segment")
-                if state is None:
-                    columns = list(getattr(estimator, "feature_names_in_", []))
-                    return cls(estimator, Normaliser(columns), None)._numbered()
-                if state["version"] > METADATA_VERSION:
-                    raise InputError("is from a later release; upgrade etcic")
-                normaliser = Normaliser.from_dict(state["normaliser"])
-                later = {key: state[key] for key in ("social", "names", "merged") if key in state}
-                return cls(estimator, normaliser, state["fps"], **later)._numbered()
+                return cls(estimator, **fields_beside(estimator))._numbered()
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
 
     def save(self, path: str | Path) -> None:
         """Write one file that `load` reads. An existing file is replaced only if it is a model."""
-        state = {
-            "version": METADATA_VERSION,
-            "fps": self.fps,
-            "social": self.social,
-            "names": self.names,
-            "merged": self.merged,
-            "normaliser": self.normaliser.to_dict(),
-        }
-        self.estimator.save(path, metadata={"segment": state})
+        save_fields(path, vars(self))
+
+    def digest(self) -> str:
+        """What tells this model, with its names, from any other."""
+        with TemporaryDirectory() as folder:
+            self.save(path := Path(folder, "model"))
+            return file_digest(path)
 
     @property
     def n_states(self) -> int:
@@ -198,10 +187,6 @@ class Model:
         result = Result(recording, features, self.normaliser.feature_names, labels, confidence)
         return replace(result, notes=notes, state_names=self.names, known=known)
 
-    def fill(self, result: Result) -> np.ndarray:
-        """The recording's own values, with the gaps filled."""
-        return fill_recording(result.recording)
-
     def _numbered(self) -> "Model":
         """With each of the estimator's states, unnamed, where nothing else is said."""
         count = self.estimator.n_clusters_
@@ -242,10 +227,3 @@ def _rank(recording: Recording) -> tuple[int, list[str], float]:
     """The fullest recording comes first."""
     values = recording.values
     return -int(np.isfinite(values).sum()), recording.columns, float(np.nansum(values))
-
-
-def check_target(path: Path) -> None:
-    """Refuse, before any long work, a path that `Model.save` would refuse."""
-    from etcic.plus.storage import check_replaceable
-
-    check_replaceable(path)

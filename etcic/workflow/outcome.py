@@ -86,6 +86,8 @@ class Labeller:
         notes = [*item.recording.notes, *result.notes]
         if not item.recording.fps:
             notes.append("no frame rate: give `fps` for seconds, and labels for ELAN and Audacity")
+        if item.truth is not None and not tables.is_scored(item.truth, item.known).any():
+            notes.append("no score: every frame that `truth` labels was taught")
         return replace(result, name=str(item.source.name), truth=item.truth, notes=notes)
 
     def _outcome(self, item: Item, result: Result) -> Outcome:

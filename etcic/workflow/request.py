@@ -1,13 +1,11 @@
 """What the user asks of a fit, checked before any long work."""
 
 from dataclasses import dataclass, fields
-from math import isfinite
-from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 
 from etcic.errors import InputError
+from etcic.validation import check_count, check_positive
 
 _UP_AXES = ("x", "y", "-y", "z")
 
@@ -25,8 +23,8 @@ class FitOptions:
 
     def __post_init__(self) -> None:
         if self.states is not None:
-            check_count("states", self.states, "; leave it out to have it chosen")
-        check_positive("bout", self.bout)
+            check_count("`states`", self.states, "; leave it out to have it chosen")
+        check_positive("`bout`", self.bout)
         for name in ("social", "raw", "rescale"):
             if not isinstance(getattr(self, name), bool | np.bool_):
                 raise InputError(f"`{name}` must be True or False")
@@ -43,16 +41,3 @@ class FitOptions:
                 raise InputError(
                     f"{model} was fitted already; leave out `{option.name}` or `model`"
                 )
-
-
-def check_count(name: str, value: Any, more: str) -> None:
-    """Refuse an option that is not a whole number from 1 on. `more` ends the message."""
-    if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
-        raise InputError(f"`{name}` must be a whole number, at least 1{more}")
-
-
-def check_positive(name: str, value: Any) -> None:
-    """Refuse an option that is given, and is not a finite number above 0."""
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if value is not None and not (is_number and isfinite(value) and value > 0):
-        raise InputError(f"`{name}` must be a number above 0")

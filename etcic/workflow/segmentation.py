@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from etcic.filling.recordings import fill_recording
 from etcic.report import tables
 from etcic.result import Result
 from etcic.workflow.failures import OnError
@@ -18,14 +19,14 @@ from etcic.workflow.jobs import work_through
 from etcic.workflow.model import Model
 from etcic.workflow.outcome import Labeller, Outcome
 from etcic.workflow.outputs import check_writable, identities
-from etcic.workflow.writer import Writer, digest_of
+from etcic.workflow.writer import Writer
 
 
 @dataclass(frozen=True)
 class Plan:
     """The keywords of `etcic.segment` that say what is written.
 
-    `sources` are the files that were given, and `protected` all that must not be replaced.
+    `protected` are the files that must not be replaced.
     """
 
     fill: bool
@@ -34,20 +35,15 @@ class Plan:
     part_of: int | None
     groups: Groups | None
     model_path: Path | None
-    sources: list[str]
+    n_sources: int
     protected: list[Path]
-
-    def inputs(self, origins: list[dict[str, Any]]) -> list[str]:
-        """What tells this run from others. A file that failed counts, as it may be mended."""
-        parts = [f"{each['source']} [{each['select']}]" for each in origins if each["select"]]
-        return sorted({*self.sources, *(each["source"] for each in origins), *parts})
 
     def writer(self, folder: Path, model: Model, n_recordings: int) -> Writer:
         """What writes each recording's files to `folder`."""
-        about = {"model": digest_of(model), "model_path": self.model_path and str(self.model_path)}
+        path = self.model_path and str(self.model_path)
+        about = {"model": model.digest(), "model_path": path, "part_of": self.part_of}
         protected, n_recordings = identities(self.protected), self.part_of or n_recordings
-        is_part = self.part_of is not None
-        return Writer(folder, protected, about, n_recordings, self.fill, self.pictures, is_part)
+        return Writer(folder, protected, about, n_recordings, self.fill, self.pictures)
 
 
 @dataclass(repr=False)
@@ -63,12 +59,15 @@ class Segmentation:
         What is kept of each recording, in the order given.
     run_files : list of Path
         The files of the last `write` that are about all the recordings.
+    edited : list of Path
+        The earlier results that it kept, since someone had changed them.
     """
 
     labeller: Labeller
     outcomes: list[Outcome]
     plan: Plan
     run_files: list[Path] = field(default_factory=list)
+    edited: list[Path] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<Segmentation: {len(self.outcomes)} recordings, {self.model.n_states} states>"
@@ -133,7 +132,7 @@ class Segmentation:
         """For each recording, its features with the gaps filled."""
         return [
             pd.DataFrame(
-                self.model.fill(result)[result.recording.source_rows],
+                fill_recording(result.recording)[result.recording.source_rows],
                 columns=result.recording.columns,
             )
             for result in self.results
@@ -150,7 +149,7 @@ class Segmentation:
         return {i: each.written.paths for i, each in enumerate(self.outcomes) if each.written}
 
     def write(self, folder: str | Path, on_error: OnError = None) -> None:
-        """Write the command's files, never over an input or the results of other inputs."""
+        """Write the command's files, never over an input, an edit or other inputs' results."""
         check_writable(folder := Path(folder))
         writer = self.plan.writer(folder, self.model, len(self.outcomes))
         write = replace(self.labeller, writer=writer).write
@@ -163,18 +162,21 @@ class Segmentation:
         """Write the tables and the page of the recordings that `writer` has written."""
         pairs = zip(self._findings.counts, self.outcomes, strict=True)
         done = [(counts, outcome.written) for counts, outcome in pairs if outcome.written]
-        self.run_files = []
+        self.run_files, self.edited = [], [path for _, each in done for path in each.edited]
         if done and not self.plan.part_of:
-            findings = Findings([replace(counts, name=written.name) for counts, written in done])
+            renamed = [replace(counts, name=written.name) for counts, written in done]
+            findings = Findings(renamed, self.plan.n_sources)
             findings.write(
                 writer.folder,
                 [written for _, written in done],
                 writer.protected,
-                inputs=self.plan.inputs([written.origin for _, written in done]),
+                inputs=sorted(written.input for _, written in done),
                 notes=self.labeller.notes,
                 model=self.plan.model_path or self.model,
+                digest=writer.about["model"],
             )
             self.run_files = findings.paths
+            self.edited += findings.edited
 
     @cached_property
     def _findings(self) -> Findings:

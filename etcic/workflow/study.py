@@ -12,7 +12,7 @@ from etcic.recording import Recording
 from etcic.workflow.annotations import Annotation, labels_for, merged
 from etcic.workflow.failures import OnError, attempt
 from etcic.workflow.inputs import Input, as_list, join_inputs, read_inputs
-from etcic.workflow.naming import Name, part_name, unused
+from etcic.workflow.recording_names import Name, part_name, unused
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,15 @@
 """The files of one recording."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from etcic.filling.recordings import fill_recording
 from etcic.io.writing import FILLED_SUFFIXES, filled_writers
 from etcic.recording import Recording
 from etcic.report import tables
@@ -34,17 +34,27 @@ _PATTERNS = (
 
 @dataclass
 class Written:
-    """A recording as it is in a folder: under which name, and with its part of the report."""
+    """A recording as it is in a folder: under which name, and with its part of the report.
+
+    `edited` are earlier files of it that were kept, since someone had changed them.
+    """
 
     name: str
     origin: dict[str, Any]
     paths: list[Path]
     glimpse: Glimpse | None
+    edited: list[Path] = field(default_factory=list)
+
+    @property
+    def input(self) -> str:
+        """What tells it from any other recording."""
+        source, select = self.origin["source"], self.origin["select"]
+        return f"{source} [{select}]" if select else source
 
 
 @dataclass(frozen=True)
 class Writer:
-    """How every recording of a run is written. `about` is what each record says of the model."""
+    """How every recording of a run is written. `about` is what each record says of the run."""
 
     folder: Path
     protected: frozenset[tuple[int, int]]
@@ -52,7 +62,6 @@ class Writer:
     n_recordings: int
     fill: bool
     pictures: bool
-    is_part: bool
 
     def write(
         self, result: Result, model: Model, facts: dict[str, Any], counts: dict[str, pd.DataFrame]
@@ -60,15 +69,15 @@ class Writer:
         """Write the files. The record holds `facts` and `counts`, from which runs are gathered."""
         files = FileSet(self.folder, _PATTERNS, _origin(result.recording), self.protected)
         rows = {key: _columns(table.drop(columns="recording")) for key, table in counts.items()}
-        with files.claim(result.name) as (stem, name):
-            result = replace(result, name=name)
+        with files.claim(result.name) as claim:
+            result = replace(result, name=claim.name)
             seen = glimpse(result, model.normaliser, self.n_recordings) if self.pictures else None
-            record = {"recording": name} | facts | self.about | rows
+            record = {"recording": claim.name} | facts | self.about | rows
             writers = self._writers(result, model)
-            if seen and self.is_part:
+            if seen and self.about["part_of"]:
                 writers[GLIMPSE] = partial(save_glimpse, seen)
-            paths = files.write(stem, writers, record)
-        return Written(name, files.origin, paths, seen)
+            paths = files.write(claim, writers, record)
+        return Written(claim.name, files.origin, paths, seen, claim.edited)
 
     def _writers(self, result: Result, model: Model) -> Writers:
         writers: Writers = {
@@ -83,16 +92,9 @@ class Writer:
             track = tables.label_track(result)
             writers["*.labels.txt"] = lambda path: path.write_text(track, "utf-8")
         if self.fill:
-            filled = filled_writers(result.recording, model.fill(result))
+            filled = filled_writers(result.recording, fill_recording(result.recording))
             writers |= {f"*{suffix}": write for suffix, write in filled.items()}
         return writers
-
-
-def digest_of(model: Model) -> str:
-    """What tells whether two recordings' states are those of one model."""
-    with TemporaryDirectory() as folder:
-        model.save(path := Path(folder, "model"))
-        return sha256(path.read_bytes()).hexdigest()[:16]
 
 
 def _columns(table: pd.DataFrame) -> dict[str, list[Any]]:

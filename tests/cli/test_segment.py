@@ -171,7 +171,7 @@ def test_a_body_that_cannot_be_placed_does_not_cost_the_others(etcic):
     ("options", "message"),
     [
         ("--states 121", "a.csv: 121 states are more than 120 frames"),
-        ("--states 0", "at least 1"),
+        ("--states 0", "--states must be a positive integer"),
         ("--fps nan", "above 0"),
         ("--bout 0", "--bout must be a number above 0"),
         ("--bout 2", "--bout is in seconds; give --fps"),

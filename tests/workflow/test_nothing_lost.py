@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -106,3 +107,57 @@ def test_a_damaged_model_is_refused_in_one_line_or_works_as_before():
         else:
             assert (model.label(found.results[0].recording).labels == found.labels[0]).all()
     assert refused > 100
+
+
+def command(*words):
+    return CliRunner().invoke(main, list(words), catch_exceptions=False)
+
+
+@pytest.mark.parametrize("name", ["a.segments.csv", "a.filled.csv", "summary.csv", "model.etcic"])
+def test_a_file_that_is_not_as_it_was_written_is_kept(name):
+    steps().to_csv("a.csv", index=False)
+    etcic.segment("a.csv", out="out", pictures=False)
+    Path("out", name).write_text("an hour's work")
+    for _ in range(2):
+        done = command("segment", "a.csv", "--out", "out", "--states", "1", "--no-pictures")
+        assert f"Kept {Path('out', name)}" in done.output
+    assert Path("out", name).read_text() == "an hour's work"
+    (new,) = Path("out").glob("a-*.segments.csv" if name.startswith("a.") else "summary-*.csv")
+    assert pd.read_csv(new)[["recording", "state"]].to_numpy().tolist() == [["a", 0]]
+
+
+def test_a_model_outlasts_a_run_that_applies_it_but_not_a_new_fit():
+    steps().to_csv("a.csv", index=False)
+    for options, n_states in [
+        ({"states": 2}, 2),
+        ({"model": "model.etcic"}, 2),
+        ({"states": 1}, 1),
+    ]:
+        etcic.segment("a.csv", out=".", pictures=False, **options)
+        assert Model.load("model.etcic").n_states == n_states
+    assert not list(Path().glob("*-2*"))
+
+
+def test_names_from_an_old_report_are_not_given_to_a_new_model():
+    etcic.segment(steps(), states=2, out=".")
+    digest = re.search(r'"digest":"(\w+)"', Path("report.html").read_text("utf-8"))[1]
+    words = ["name", "model.etcic", "0=`rest`", "--save-model", "new", "--digest", digest]
+    assert "state 0: `rest`" in command(*words).output
+    etcic.segment(steps(), states=1, out=".", pictures=False)
+    assert "is not the model of that report" in command(*words).output
+    assert Model.load("new").n_states == 2
+
+
+def test_a_study_that_grows_or_drops_a_bad_file_keeps_one_summary():
+    for name, n in [("a", 100), ("b", 120), ("bad", 0)]:
+        steps(n).to_csv(f"{name}.csv", index=False)
+    for files in (["a.csv", "bad.csv"], ["a.csv"], ["a.csv", "b.csv"], ["b.csv"]):
+        etcic.segment(files, out="out", pictures=False, on_error=print)
+    found = {path.stem: set(pd.read_csv(path).recording) for path in Path("out").glob("summary*")}
+    assert found == {"summary": {"a", "b"}, "summary-2": {"b"}}
+
+
+def test_a_file_is_not_counted_twice():
+    steps().to_csv("a.csv", index=False)
+    with pytest.raises(InputError, match="given twice"):
+        etcic.segment(["a.csv", Path("a.csv").absolute()])

@@ -9,6 +9,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import etcic
+from etcic.filling.recordings import fill_recording
 from etcic.metrics import accuracy
 from etcic.recording import Recording
 from tests.workflow.bodies import markers, skeleton
@@ -51,11 +52,10 @@ def test_the_same_actions_get_the_same_states(fitted, other, step):
     assert later.frames.confidence.median() > 0.5
 
 
-def test_filling_keeps_the_recordings_own_units_and_axes(fitted):
+def test_filling_keeps_the_recordings_own_units_and_axes():
     whole = y_up(1000 * markers([("walk", 6)], lost=0)[0])
     gappy = y_up(1000 * markers([("walk", 6)], lost=0.1)[0])
-    model = fitted.model
-    filled = model.fill(model.label(recording(gappy)))
+    filled = fill_recording(recording(gappy))
     assert np.abs(filled - whole.to_numpy())[gappy.isna()].mean() < 50
 
 

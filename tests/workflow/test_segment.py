@@ -85,7 +85,7 @@ def test_a_failure_is_raised_or_handed_over():
         ([], {}, "no recording"),
         ([[1, 2], [3, 4]], {}, "not rows"),
         (np.array(["a"]), {}, "recording 1"),
-        (None, {"states": 2.5}, "`states` must be a whole number"),
+        (None, {"states": 2.5}, "`states` must be a positive integer"),
         (None, {"bout": "2"}, "`bout` must be a number"),
         (None, {"social": "yes"}, "True or False"),
         (None, {"up": "w"}, "`up` must be one of"),

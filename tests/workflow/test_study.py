@@ -174,7 +174,7 @@ def test_jobs_and_gathered_parts_write_what_one_process_does():
     for name in files[::-1]:
         etcic.segment(name, out="parts", part_of=5, **saved)
     assert not Path("parts/summary.csv").exists()
-    etcic.gather("parts", GROUPS)
+    assert "only 4 of its 5" in etcic.gather("parts", GROUPS).notes[0]
     for name in ("summary.csv", "transitions.csv", "comparison.csv", "report.html"):
         assert contents("parts")[name] == contents("1")[name]
     Path("parts/m2.summary.json").unlink()

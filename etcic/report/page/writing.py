@@ -31,6 +31,7 @@ def write_page(
     *,
     notes: list[str],
     model_path: str | None,
+    digest: str | None = None,
     groups: dict[str, str] | None = None,
     comparison: pd.DataFrame | None = None,
 ) -> None:
@@ -42,6 +43,8 @@ def write_page(
         What holds for all the recordings.
     model_path : str or None
         The saved model, for the command that names its states.
+    digest : str, optional
+        That model's, by which the command refuses another that has taken its place.
     groups : dict of str to str, optional
         The group of each recording, by its name.
     comparison : DataFrame, optional
@@ -54,7 +57,7 @@ def write_page(
     script = "".join((_TEMPLATES / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
     style = (_TEMPLATES / "page.css").read_text("utf-8")
     page = templates.get_template("page.html").render(
-        data=_data(glimpses, groups or {}, model_path),
+        data=_data(glimpses, groups or {}) | {"model": model_path, "digest": digest},
         notes=[*notes, *figure_notes(glimpses)],
         own_notes=_own_notes(glimpses),
         comparison=None if comparison is None else comparison.map(_cell),
@@ -66,13 +69,12 @@ def write_page(
     path.write_text(page, "utf-8", errors="replace")  # a file's name need not be valid Unicode
 
 
-def _data(glimpses: list[Glimpse], groups: dict[str, str], model: str | None) -> dict[str, Any]:
+def _data(glimpses: list[Glimpse], groups: dict[str, str]) -> dict[str, Any]:
     names = glimpses[0].state_names
     examples = choose_examples(glimpses, len(names))
     figures, uses = figures_of(glimpses)
     traits = traits_of([each.levels for each in glimpses])
     return {
-        "model": model,
         "palette": [(colour, ink_on(i)) for i, colour in enumerate(COLOURS)],
         "states": [
             {"name": name, "examples": own, "traits": words}

@@ -40,6 +40,7 @@ function nameField(state) {
       ...names,
       "--save-model",
       asPath(target.value.trim() || usual),
+      ...(DATA.digest ? ["--digest", DATA.digest] : []),
     ];
     byId("command").textContent = names.length
       ? words.map(quoted).join(" ")
