@@ -21,10 +21,12 @@ _SIGNALS, _SIGNAL_HEIGHT = 6, 34
 _TILE, _TILES_PER_ROW, _MOST_PORTRAITS = 150, 8, 24
 
 
-def draw_result(result: Result, normaliser: Normaliser, path: Path) -> None:
-    """Save the picture as PNG."""
+def draw_result(
+    result: Result, normaliser: Normaliser, pictures: dict[int, Image.Image], path: Path
+) -> None:
+    """Save the picture as PNG. `pictures` are those of a video's states."""
     lanes = [*_label_lanes(result), _signal_lane(result), *_quality_lanes(result)]
-    gallery = _gallery(result, normaliser)
+    gallery = _gallery(result, normaliser, pictures)
     bottom = 40 + sum(lane.height + 6 for lane, _ in lanes)
     image = Image.new("RGB", (_WIDTH, bottom + 44 + gallery.height), "white")
     n_frames, n_states = len(result.labels), len(np.unique(result.labels))
@@ -128,7 +130,9 @@ def _draw_axis(image: Image.Image, recording: Recording, top: int, bottom: int) 
         write(image, (_LEFT + _SPAN, bottom + 32), "dashed: a pause or a new trial", 1, SOFT)
 
 
-def _gallery(result: Result, normaliser: Normaliser) -> Image.Image:
+def _gallery(
+    result: Result, normaliser: Normaliser, pictures: dict[int, Image.Image]
+) -> Image.Image:
     shares, titles = state_table(result)["share"].to_numpy(), titles_of(names_of(result))
     commonest = np.argsort(-shares, kind="stable")[:_MOST_PORTRAITS]
     shown = np.sort(commonest[shares[commonest] > 0]).tolist()
@@ -137,7 +141,7 @@ def _gallery(result: Result, normaliser: Normaliser) -> Image.Image:
     step = (_WIDTH - 32) // max(n_columns, 5)
     margin = (_WIDTH + 10 - n_columns * step) // 2
     tiles = {state: Image.new("RGB", (step - 10, _TILE), "white") for state in shown}
-    draw_portraits(result, normaliser, tiles)
+    draw_portraits(result, normaliser, tiles, pictures)
     gallery = Image.new("RGB", (_WIDTH, n_rows * (_TILE + 34)), "white")
     for i, (state, tile) in enumerate(tiles.items()):
         left, top = margin + i % n_columns * step, 20 + i // n_columns * (_TILE + 34)

@@ -12,7 +12,6 @@ from etcic.report.display import playing_rate, telling_traces
 from etcic.report.palette import state_rgb
 from etcic.report.rig import find_rig
 from etcic.report.sketch import INK, draw_trace
-from etcic.report.stills import is_film, stills
 from etcic.report.typical import example_length, typical_moments
 from etcic.result import Result
 
@@ -22,16 +21,16 @@ _FINENESS = 2  # Pillow's lines are jagged, so they are drawn larger and then re
 _TRACES = 6
 
 
-def draw_portraits(result: Result, normaliser: Normaliser, panels: dict[int, Any]) -> None:
-    """Draw each state on its Pillow image."""
+def draw_portraits(
+    result: Result, normaliser: Normaliser, panels: dict[int, Any], pictures: dict[int, Image.Image]
+) -> None:
+    """Draw each state on its Pillow image. A video's states have their `pictures` already."""
     recording, rate = result.recording, playing_rate(result)
     found = typical_moments(result, example_length(rate), 1)
     spans = [np.arange(found[state][0].start, found[state][0].end) for state in panels]
-    if is_film(recording):
-        middles = [int(rows[len(rows) // 2]) for rows in spans]
-        pictures = dict(stills(recording, np.array(middles), 256))
-        for panel, middle in zip(panels.values(), middles, strict=True):
-            _fit_in(panel, pictures[middle].copy())
+    if pictures:
+        for state, panel in panels.items():
+            _fit_in(panel, pictures[state])
     elif rig := find_rig(recording, normaliser):
         _draw_poses(panels, Camera(rig, recording, rate), spans, example_length(rate) // 30)
     else:

@@ -1,7 +1,7 @@
 """Text and traces on a Pillow image, which is far quicker than a Matplotlib figure."""
 
 from functools import cache, lru_cache
-from importlib.resources import files
+from importlib.metadata import distribution
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -13,8 +13,8 @@ INK, SOFT = "#1c2126", "#59636d"
 
 @cache
 def _font(size: int) -> ImageFont.FreeTypeFont:
-    # Pillow's own font has too few letters for users' names.
-    path = files("matplotlib") / "mpl-data/fonts/ttf/DejaVuSans.ttf"
+    # Pillow's own font has too few letters for users' names, and Matplotlib is slow to import.
+    path = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")
     return ImageFont.truetype(str(path), size, layout_engine=ImageFont.Layout.BASIC)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from PIL import Image
 
 from etcic.recording import Recording
 
@@ -13,9 +12,7 @@ def is_film(recording: Recording) -> bool:
     return recording.kind == "video" and recording.source is not None and recording.source.is_file()
 
 
-def stills(
-    recording: Recording, frames: np.ndarray, side: int
-) -> Iterator[tuple[int, Image.Image]]:
+def stills(recording: Recording, frames: np.ndarray, side: int) -> Iterator[tuple[int, np.ndarray]]:
     """Each distinct one of `frames` in order, with a picture of at most `side` pixels either way.
 
     A frame that the video skips gets the picture before it.
@@ -29,11 +26,9 @@ def stills(
         numbers = np.searchsorted(recording.rows, frames, side="right") - 1
     done = 0
     with open_video(recording.source) as video:
-        for number, convert in enumerate(video.lazy_images("rgb24")):
+        for number, convert in enumerate(video.lazy_images("rgb24", side)):
             while done < len(frames) and numbers[done] == number:
-                picture = Image.fromarray(convert())
-                picture.thumbnail((side, side), Image.Resampling.BILINEAR, reducing_gap=1.0)
-                yield int(frames[done]), picture
+                yield int(frames[done]), convert()
                 done += 1
             if done == len(frames):
                 return

@@ -61,8 +61,10 @@ class Video:
         """Every frame, upright and of the first one's size, as "gray" or "rgb24"."""
         return (convert() for convert in self.lazy_images(pixel_format))
 
-    def lazy_images(self, pixel_format: str) -> Iterator[Callable[[], np.ndarray]]:
-        """Like `images`, but a frame is converted only if it is called for."""
+    def lazy_images(
+        self, pixel_format: str, side: int | None = None
+    ) -> Iterator[Callable[[], np.ndarray]]:
+        """Like `images`, but a frame is converted only if it is called for, to at most `side`."""
         from av.video.reformatter import VideoReformatter
 
         # Setting up a conversion costs more than doing one, so all frames share it.
@@ -76,7 +78,7 @@ class Video:
         size = None
         with _explained(self._path):
             for frame in self._frames():
-                size = size or (frame.width, frame.height)
+                size = size or _within(frame.width, frame.height, side)
                 yield partial(convert, frame, size)
         if size is None:
             raise InputError(f"{self._path} holds no frame: copy or export it again.")
@@ -117,6 +119,11 @@ class Video:
         if self._is_avi and self._stream.time_base:
             return float(self._stream.frames * self._stream.time_base)
         return (self._container.duration or 0) / 1e6
+
+
+def _within(width: int, height: int, side: int | None) -> tuple[int, int]:
+    scale = min(side / max(width, height), 1) if side else 1
+    return max(round(width * scale), 1), max(round(height * scale), 1)
 
 
 @contextmanager

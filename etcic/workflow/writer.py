@@ -12,7 +12,7 @@ import pandas as pd
 from etcic.filling.recordings import fill_recording
 from etcic.io.writing import FILLED_SUFFIXES, filled_writers
 from etcic.recording import Recording
-from etcic.report import tables
+from etcic.report import overview, tables
 from etcic.report.page import Glimpse, glimpse
 from etcic.result import Result
 from etcic.spreadsheet import write_csv
@@ -73,21 +73,21 @@ class Writer:
             result = replace(result, name=claim.name)
             seen = glimpse(result, model.normaliser, self.n_recordings) if self.pictures else None
             record = {"recording": claim.name} | facts | self.about | rows
-            writers = self._writers(result, model)
-            if seen and self.about["part_of"]:
-                writers[GLIMPSE] = partial(save_glimpse, seen)
+            writers = self._writers(result, model, seen)
             paths = files.write(claim, writers, record)
         return Written(claim.name, files.origin, paths, seen, claim.edited)
 
-    def _writers(self, result: Result, model: Model) -> Writers:
+    def _writers(self, result: Result, model: Model, seen: Glimpse | None) -> Writers:
         writers: Writers = {
             "*.frames.csv": partial(write_csv, tables.frame_table(result)),
             "*.segments.csv": partial(write_csv, tables.segment_table(result)),
         }
-        if self.pictures:
-            from etcic.report.overview import draw_result
-
-            writers["*.png"] = partial(draw_result, result, model.normaliser)
+        if seen:
+            writers["*.png"] = partial(
+                overview.draw_result, result, model.normaliser, seen.pictures()
+            )
+            if self.about["part_of"]:
+                writers[GLIMPSE] = partial(save_glimpse, seen)
         if result.recording.fps:
             track = tables.label_track(result)
             writers["*.labels.txt"] = lambda path: path.write_text(track, "utf-8")

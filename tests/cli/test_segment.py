@@ -7,10 +7,12 @@ import pandas as pd
 import pytest
 from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
 
 from docs.images.walker import walker
 from etcic.labels import segments
 from etcic.metrics import accuracy
+from etcic.video.decoding import Video
 from tests.io.samples import ASF, SAMPLES, write_sample
 
 OUT = Path("etcic_results")
@@ -93,7 +95,7 @@ def test_short_recordings_of_each_kind(etcic, tmp_path, name):
     assert np.isfinite(filled).all()
 
 
-def test_video(etcic):
+def test_video(etcic, monkeypatch):
     rng = np.random.default_rng(0)
     stripes = np.tile(np.arange(64) // 4 % 2 * 200, (64, 1))
     with av.open("clip.avi", "w") as file:
@@ -102,6 +104,15 @@ def test_video(etcic):
             noisy = (image + rng.integers(0, 40, image.shape)).astype(np.uint8)
             file.mux(stream.encode(av.VideoFrame.from_ndarray(noisy, "gray")))
         file.mux(stream.encode())
+    passes, frames = [], Video._frames
+    monkeypatch.setattr(Video, "_frames", lambda video: (passes.append(1), frames(video))[1])
+    etcic("segment", "clip.avi", "--states", 2, "--view", "frame")
+    assert len(passes) == 3  # the features, the first picture's size, and all the pictures
+    # Each state's portrait has its own stripes.
+    picture = np.asarray(Image.open(OUT / "clip.png").convert("L"), float)[-100:-70]
+    left, right = picture[:, 470:500], picture[:, 700:730]
+    across = {tile.mean(axis=0).std() > 3 * tile.mean(axis=1).std() for tile in (left, right)}
+    assert across == {True, False}
     etcic("segment", "clip.avi", "--states", 2)
     assert (OUT / "clip.labels.txt").read_text().split("\t")[:2] == ["0.000000", "1.500000"]
 

@@ -23,7 +23,7 @@ TO_XYZ = np.array([[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 
 
 def picture(path, result, normaliser=None):
     normaliser = normaliser or Normaliser(result.recording.columns)
-    overview.draw_result(result, normaliser, path)
+    overview.draw_result(result, normaliser, {}, path)
     with Image.open(path) as image:
         return np.asarray(image)
 
@@ -54,7 +54,7 @@ def test_names_and_taught_frames_are_written_as_they_are(tmp_path, monkeypatch):
 def test_a_squat_is_drawn_lower_than_a_walk():
     (result,), normaliser = walkers(1)
     tiles = {state: Image.new("RGB", (150, 150), "white") for state in (0, 2)}
-    draw_portraits(result, normaliser, tiles)
+    draw_portraits(result, normaliser, tiles, {})
     walk, squat = (np.nonzero(np.max(tile, axis=2) < 80)[0] for tile in tiles.values())
     assert squat.min() > walk.min() + 5 and abs(squat.max() - walk.max()) < 10
 

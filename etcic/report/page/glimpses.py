@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 
 from etcic.features import Normaliser
 from etcic.features.anatomy import sample_frames
@@ -15,7 +16,16 @@ from etcic.report.display import playing_rate
 from etcic.report.page.counts import bout_counts
 from etcic.report.page.lanes import lanes_of
 from etcic.report.page.packing import weight
-from etcic.report.page.reels import Cut, Film, Medium, Poses, Reel, Traces, sample_cut
+from etcic.report.page.reels import (
+    Cut,
+    Film,
+    Medium,
+    Poses,
+    Reel,
+    Traces,
+    middle_picture,
+    sample_cut,
+)
 from etcic.report.page.traits import Levels, levels_of
 from etcic.report.rig import Figure, find_rig
 from etcic.report.stills import is_film
@@ -64,6 +74,11 @@ class Glimpse:
     summary: pd.DataFrame
     transitions: pd.DataFrame
     bouts: np.ndarray
+
+    def pictures(self) -> dict[int, Image.Image]:
+        """Of a video, a picture from the most typical moment of each state; else none."""
+        best = {moment.state: reel for moment, reel in reversed(self.examples)}
+        return {state: middle_picture(r) for state, r in best.items() if r["kind"] == "film"}
 
 
 def glimpse(result: Result, normaliser: Normaliser, n_recordings: int) -> Glimpse:

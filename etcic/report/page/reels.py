@@ -20,6 +20,7 @@ _MOST_SPANS = 400
 _SIDE = 256  # pixels
 _SHEET = 16  # pictures in one JPEG, one below the other
 _QUALITY = 55
+_USUAL_BYTES = 4500  # of a picture; the first may be far plainer than the rest
 
 
 @dataclass
@@ -121,10 +122,12 @@ class Film(Medium):
     """A video's own pictures, taken in one pass over it."""
 
     rate, sample_rate, sample_share = 10.0, 5.0, 0.35
-    frame_bytes = 4500
 
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
+        # A guess that is too low costs another pass.
+        ((_, first),) = stills(recording, np.zeros(1, int), _SIDE)
+        self.frame_bytes = max(ceil(1.15 * len(_sheet([first]))), _USUAL_BYTES)
 
     def record(self, cuts: list[Cut]) -> list[Reel]:
         """A reel for each cut."""
@@ -134,19 +137,25 @@ class Film(Medium):
             for frame in own.tolist():
                 places.setdefault(frame, []).append(i)
         reels = [_reel("film", cut, sheets=[], perSheet=_SHEET) for cut in cuts]
-        waiting: list[list[Image.Image]] = [[] for _ in cuts]
+        waiting: list[list[np.ndarray]] = [[] for _ in cuts]
         for frame, picture in stills(self._recording, np.concatenate(frames), _SIDE):
             for i in places[frame]:
                 waiting[i].append(picture)
                 if len(waiting[i]) == _SHEET or frame == frames[i][-1]:
                     reels[i]["sheets"].append(_sheet(waiting[i]))
-                    reels[i]["size"], waiting[i] = picture.size, []
+                    reels[i]["size"], waiting[i] = picture.shape[1::-1], []
         return reels
 
 
-def _sheet(pictures: list[Image.Image]) -> bytes:
+def middle_picture(reel: Reel) -> Image.Image:
+    """The picture half way through a reel of `Film`."""
+    (start, end), (width, height) = reel["spans"][0], reel["size"]
+    sheet, place = divmod(len(range(start, end, reel["stride"])) // 2, _SHEET)
+    with Image.open(BytesIO(reel["sheets"][sheet])) as pictures:
+        return pictures.crop((0, place * height, width, (place + 1) * height))
+
+
+def _sheet(pictures: list[np.ndarray]) -> bytes:
     file = BytesIO()
-    Image.fromarray(np.vstack([np.asarray(picture) for picture in pictures])).save(
-        file, "JPEG", quality=_QUALITY, optimize=True
-    )
+    Image.fromarray(np.vstack(pictures)).save(file, "JPEG", quality=_QUALITY)
     return file.getvalue()
