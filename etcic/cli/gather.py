@@ -22,7 +22,8 @@ def gather(folder: Path, groups: Path | None, encoding: str | None) -> None:
     except (InputError, OSError) as error:
         failures.report(error)
     else:
-        for line in [f"{folder}: {len(findings.counts)} recordings", *findings.notes]:
+        count = len(findings.counts)
+        for line in [f"{folder}: {count} recording{'s' * (count > 1)}", *findings.notes]:
             say(line)
         tell_findings(findings.comparison, findings.paths, findings.edited)
     failures.exit()

@@ -109,8 +109,11 @@ def _spans(bouts: pd.DataFrame, recording: Recording) -> tuple[np.ndarray, list[
     notes = []
     if n_differing := (has_frames & has_seconds & (timed != spans).any(axis=1)).sum():
         notes.append(f"frames and times disagree in {n_differing} of the bouts; the frames count")
-    if n_late := (~has_frames & (starts >= edges[-1])).sum():
+    is_late = starts >= edges[-1]
+    if n_late := (~has_frames & is_late).sum():
         notes.append(f"{n_late} of the bouts start after the recording's {edges[-1]:g} s")
+    if n_empty := (~has_frames & ~is_late & (ends > starts) & (np.ptp(timed, 1) == 0)).sum():
+        notes.append(f"{n_empty} of the bouts hold no frame: they are in a pause, or too short")
     return np.where(has_frames[:, None], spans, timed), notes
 
 

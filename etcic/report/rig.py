@@ -10,7 +10,7 @@ from etcic.features.anatomy import guess_up, sample_frames
 from etcic.features.bodies import fit_bodies, unnamed_points
 from etcic.features.body import Body
 from etcic.features.build import Build
-from etcic.recording import Recording, are_unnamed
+from etcic.recording import Recording
 from etcic.report.links import Links, guess_links, mirror_pairs, own_links
 
 _SAMPLE = 150  # frames from which a figure's size, floor and habits are taken
@@ -29,7 +29,7 @@ class Figure:
     has_own_links : bool
         Whether the links are the file's, and not a guess.
     has_own_points : bool
-        False if it is a guess that the columns are points at all.
+        False if only the drawing, and not the model, takes unnamed columns for points.
     """
 
     names: list[str]
@@ -67,7 +67,9 @@ def find_rig(recording: Recording, normaliser: Normaliser) -> Rig | None:
     made_up = unnamed_points([sample], recording.columns)
     names, is_sure = made_up or recording.columns, bool(made_up) or recording.kind == "points"
     found = fit_bodies([sample], names, None, False, is_sure)
-    return _of_points(recording, recording.columns, found.bodies, found.build)
+    if rig := _of_points(recording, recording.columns, found.bodies, found.build):
+        rig.figure.has_own_points = not made_up
+    return rig
 
 
 def sample_rows(recording: Recording) -> np.ndarray:
@@ -106,7 +108,7 @@ def _of_points(
 
     factor, roll = build.compare(points(sample_rows(recording), places[build.columns]))
     wanted = np.roll(places[np.vstack([body.columns for body in bodies])], roll, axis=1)
-    figure = Figure([], [], [], [], wanted.shape[1], True, not are_unnamed(columns))
+    figure = Figure([], [], [], [], wanted.shape[1], True)
     for owner, body in enumerate(bodies):
         links = own_links(body.names, recording.links)
         figure.has_own_links &= bool(links)

@@ -16,7 +16,7 @@ from etcic.io.label_tables import LabelTable, read_labels
 from etcic.io.options import ReadOptions
 from etcic.io.truth import column_labels, place
 from etcic.recording import Recording
-from etcic.workflow.recording_names import Name, Roster, folded
+from etcic.workflow.recording_names import Name, Roster, folded, part_name
 
 
 @dataclass
@@ -30,10 +30,13 @@ class Annotation:
     strangers: tuple[str, ...] = ()  # those that its rows name, and that are not in the run
     is_array: bool = False  # one of a list, of which some may well be blank
 
-    def is_named_after(self, name: Name) -> bool:
-        """Whether this is a file such as NAME.labels.txt, whose rows say no more."""
-        is_own = folded(Path(self.title).name).startswith(folded(f"{name}."))
-        return is_own and self.table is not None and not self.is_addressed
+    def singles_out(self, name: Name) -> bool:
+        """Whether it is for this one of a source's recordings, by its own name or its subjects."""
+        if self.table is None:
+            return False
+        subjects = {folded(part_name(each)) for each in set(self.table.rows.get("subject", []))}
+        is_named_so = folded(Path(self.title).name).startswith(folded(f"{name}."))
+        return folded(name.part) in subjects - {""} or (is_named_so and not self.is_addressed)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -73,6 +76,22 @@ def share_out(
             parts = _by_name(whole, names) or _by_position(whole, position, len(entries), names)
         for i, part in parts.items():
             shares[i].append(part)
+    return shares
+
+
+def narrowed(annotations: list[Annotation], names: list[Name]) -> list[list[Annotation]]:
+    """For each recording of one source, those of its annotations that may concern it."""
+    shares: list[list[Annotation]] = [[] for _ in names]
+    for each in annotations:
+        own = [i for i, name in enumerate(names) if each.singles_out(name)]
+        is_unclear = len(names) > 1 and not (own or each.is_addressed or each.table is None)
+        if is_unclear and each.option == "known":
+            raise InputError(
+                f"`known` {each.title} does not say which of {listing(map(str, names), 3)} it is "
+                "for; add a column called recording"
+            )
+        for i in own or range(len(names)):
+            shares[i].append(each)
     return shares
 
 

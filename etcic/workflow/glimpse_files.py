@@ -46,7 +46,7 @@ def _plain(value: Any) -> Any:
         case np.ndarray():
             return {"array": _plain([value.ravel().tolist(), value.dtype.str, value.shape])}
         case pd.DataFrame():
-            return {"table": _plain(value.to_dict("list"))}
+            return {"table": _plain({name: own.to_numpy() for name, own in value.items()})}
     if is_dataclass(value):
         own = {field.name: getattr(value, field.name) for field in fields(value)}
         return {"class": [type(value).__module__, type(value).__name__, _plain(own)]}

@@ -9,7 +9,7 @@ from etcic.errors import InputError, listing
 from etcic.io.options import LoosePattern, ReadOptions
 from etcic.points import find_points, subject_of
 from etcic.recording import Recording
-from etcic.workflow.annotations import Annotation, labels_for, merged
+from etcic.workflow.annotations import Annotation, labels_for, merged, narrowed
 from etcic.workflow.failures import OnError, attempt
 from etcic.workflow.inputs import Input, as_list, join_inputs, read_inputs
 from etcic.workflow.recording_names import Name, part_name, unused
@@ -58,7 +58,7 @@ class Reader:
         else:
             inputs = self._inputs(source.data, source.number, source.select, {}, on_error)
         items = []
-        for each, own in zip(inputs, _narrowed(source, inputs), strict=True):
+        for each, own in zip(inputs, _parts(source, inputs), strict=True):
             with attempt(each, on_error):
                 items.append(self._prepared(each, own))
         return items
@@ -107,29 +107,22 @@ class Reader:
         return Item(str(read), source, recording, merged(truths), merged(lessons), list(lessons))
 
 
-def _narrowed(source: Source, inputs: list[Input]) -> list[Source]:
+def _parts(source: Source, inputs: list[Input]) -> list[Source]:
     """For each recording of a source, a source of that alone, with only its own labels."""
     if source.name.part or not any(each.selected for each in inputs):
         return [source] * len(inputs)
     taken: set[str] = set()
     names = [replace(source.name, part=unused(part_name(each.selected), taken)) for each in inputs]
-
-    def own(annotations: list[Annotation], name: Name) -> list[Annotation]:
-        return [
-            each
-            for each in annotations
-            if each.is_named_after(name) or not any(map(each.is_named_after, names))
-        ]
-
+    truths, lessons = narrowed(source.truths, names), narrowed(source.lessons, names)
     return [
         replace(
             source,
-            name=name,
+            name=names[i],
             select=source.select if isinstance(source.data, list) else as_list(each.selected),
-            truths=own(source.truths, name),
-            lessons=own(source.lessons, name),
+            truths=truths[i],
+            lessons=lessons[i],
         )
-        for each, name in zip(inputs, names, strict=True)
+        for i, each in enumerate(inputs)
     ]
 
 

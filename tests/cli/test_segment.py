@@ -165,6 +165,7 @@ def test_bad_files_do_not_cost_the_others(etcic):
     result = etcic("segment", "odd.csv", "a.csv", "empty.csv", "absent.c3d", "b.csv", status=1)
     named = [line.split(": ")[1] for line in result.stderr.splitlines()]
     assert named == ["empty.csv", "absent.c3d", "odd.csv"]
+    assert "or --join sensors" in result.stderr
     assert {path.name.split(".")[0] for path in OUT.glob("*.*.*")} == {"a", "b"}
     assert set(pd.read_csv(OUT / "summary.csv").recording) == {"a", "b"}
 

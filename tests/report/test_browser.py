@@ -80,7 +80,8 @@ def test_figures_play_turn_and_lead_to_their_moment_on_a_phone(show):
 
 def test_typed_names_reach_the_plots_and_a_shell_as_they_are(show):
     names = ['it\'s $HOME `pwd` \\ "x" !*', "slow walk; rest", "slow walk; rest"]
-    page = show([replace(sensors(), state_names=["old", "", ""])], model_path="-my model.etcic")
+    result = replace(sensors(), state_names=["old", "", ""])
+    page = show([result], model_path="-my model.etcic", digest="0f")
     page.get_by_label("Name of state 0").fill("")
     assert shlex.split(page.text_content("#command"))[3] == "0="
     for state, name in enumerate(names):
@@ -88,7 +89,8 @@ def test_typed_names_reach_the_plots_and_a_shell_as_they_are(show):
     echo = f'etcic() {{ printf "%s\\n" "$@"; }}; {page.text_content("#command")}'
     words = subprocess.check_output(["sh", "-c", echo], text=True).splitlines()
     pairs = [f"{state}={name}" for state, name in enumerate(names)]
-    assert words == ["name", "./-my model.etcic", *pairs, "--save-model", "named.etcic"]
+    options = ["--save-model", "named.etcic", "--digest", "0f"]
+    assert words == ["name", "./-my model.etcic", *pairs, *options]
     for part in ("#usage", "#lengths", "#switches", "#legend"):
         expect(page.locator(part)).to_contain_text("slow walk")
 

@@ -73,3 +73,8 @@ def test_groups_too_small_to_show_anything_are_said_to_be():
     assert "too few for a corrected p under 0.1" in note
     table = compare_groups(summary_of(shares, list("abbbbb")))
     assert table.p.isna().all() and "needs two in each" in limits_of(table)[0]
+
+
+def test_an_interval_stays_within_what_shares_can_differ_by():
+    table = compare_groups(summary_of(np.array([[0.1], [0.9], [0.2], [0.7]]), list("aabb")))
+    assert (table.low[0], table.high[0]) == (-1, 1)

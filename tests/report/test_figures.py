@@ -108,12 +108,16 @@ def test_other_units_and_another_order_of_columns_give_the_same_figure(walking):
 
 
 def test_unnamed_columns_are_a_figure_only_if_they_roam_as_a_body():
+    def names_for(values):
+        return [f"column_{i + 1}" for i in range(values.shape[1])]
+
     def rig_of(values):
-        columns = [f"column_{i + 1}" for i in range(values.shape[1])]
-        return find_rig(Recording(values, columns), Normaliser(columns))
+        return find_rig(Recording(values, names_for(values)), Normaliser(names_for(values)))
 
     figure = rig_of(markers([("walk", 16)])[0].to_numpy()).figure
     assert (len(figure.names), figure.n_axes, figure.has_own_points) == (14, 3, False)
+    body = Recording(values := markers([("walk", 16)])[0].to_numpy(), names_for(values))
+    assert find_rig(body, Normaliser.fit([body])).figure.has_own_points  # the model's own guess
     noise = sensors(n_columns=12).features
     assert rig_of(noise + 50 * np.arange(12)) is None
     assert rig_of(0.1 * noise + 9 * np.sin(np.arange(900)[:, None] / 40) + np.arange(12)) is None

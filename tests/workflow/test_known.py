@@ -118,3 +118,26 @@ def test_taught_frames_are_not_scored():
     truth = np.where(LESSON == "", np.repeat(["rest", "-run"], 60), "neither")
     (facts,) = etcic.segment(steps(), known=LESSON, truth=truth).facts
     assert facts["accuracy"] == facts["accuracy_by_name"] > 95
+
+
+def test_labels_that_were_all_taught_give_no_score_and_say_so():
+    (facts,) = etcic.segment(steps(), known=LESSON, truth=LESSON).facts
+    assert "accuracy" not in facts and any("no score" in note for note in facts["notes"])
+
+
+def test_one_animals_lesson_does_not_teach_the_others_of_its_file():
+    np.savez("pair.npz", left=steps().to_numpy(), right=steps(130).to_numpy())
+    BOUTS.to_csv("bouts.csv", index=False)
+    with pytest.raises(InputError, match=r"which of pair\.left, pair\.right it is for"):
+        etcic.segment("pair.npz", select="*", known="bouts.csv")
+    rows = ["Subject,Behavior,Start (s),Stop (s)", "Right,rest,0,2", "Right,run,8,10"]
+    Path("boris.csv").write_text("\n".join(rows))
+    found = etcic.segment("pair.npz", select="*", fps=10, known="boris.csv")
+    assert [facts["taught_frames"] for facts in found.facts] == [0, 40]
+
+
+def test_a_bout_in_a_pause_gets_a_note():
+    table = steps().assign(time_s=np.arange(120) / 10 + np.repeat([0, 600], 60))
+    bouts = {"start_time": [0, 100, 607], "end_time": [2, 200, 609], "name": [*"abb"]}
+    (facts,) = etcic.segment(table, known=pd.DataFrame(bouts)).facts
+    assert any("1 of the bouts hold no frame" in note for note in facts["notes"])

@@ -162,6 +162,13 @@ def test_excerpts_hold_what_was_taught_and_no_long_gap(large):
     assert all(np.nanmax(np.diff(frames[rows])) == 1 for rows in part.stretches)
 
 
+def test_a_part_without_a_switch_is_gathered():
+    model = etcic.segment(FILES[0], 1, **QUICK).model
+    etcic.segment(FILES[0], model=model, part_of=1, out="parts")
+    found = etcic.gather("parts")
+    assert found.transitions.empty and found.paths[0].name == "report.html"
+
+
 def test_jobs_and_gathered_parts_write_what_one_process_does():
     etcic.segment(FILES[:2], 3, save_model="lab.etcic", **QUICK)
     files, saved = FILES[2:6], {"model": "lab.etcic", "fps": 10}

@@ -77,8 +77,7 @@ def figure_notes(glimpses: list[Glimpse]) -> list[str]:
         axes = ", ".join("xyz"[: guessed[0].n_axes])
         notes.append(
             f"Figure: the columns have no names, but move like {axes} of "
-            f"{len(guessed[0].names)} points, and are drawn so. The model took them as they are; "
-            "with names such as nose_x, it would leave out where the body is and which way it faces"
+            f"{len(guessed[0].names)} points, and are drawn so; the model took them as they are"
         )
     if figures and not any(each.has_own_links for each in figures):
         notes.append("Figure: the files have no skeleton, so the lines between points are a guess")
