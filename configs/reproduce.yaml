@@ -25,7 +25,6 @@ shared:
   standard: {suite: standard, dataset: "${shared.datasets}", missing: mar, rate: 0.1}
   odd: {dataset: "${shared.datasets}", missing: mar, rate: 0.1, half: odd, sequences: 3, trials: 1}
   even: {dataset: "${shared.datasets}", missing: mar, rate: 0.1, half: even, trials: 1}
-  off_the_curves: [hmm]  # [] draws them too, once they are fitted
   suites:
     - ${shared.standard}
     - {suite: sparse, dataset: "${shared.datasets}", missing: mar, rate: 0.9, trials: 1}

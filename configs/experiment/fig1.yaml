@@ -2,7 +2,6 @@ fig1:
   title: HOG features with entries (MAR) or whole cells (MNAR) missing
   draw: [experiments.curves.accuracy_curves, experiments.tables.curve_points]
   methods: all
-  without: ${shared.off_the_curves}
   conditions:
     - dataset: [weiz, mad, keck, ut]
       missing: [mar, mnar]

@@ -2,7 +2,6 @@ fig2:
   title: Whole frames lost, singly or in runs of ten, then interpolated
   draw: [experiments.curves.accuracy_curves, experiments.tables.curve_points]
   methods: all
-  without: ${shared.off_the_curves}
   conditions:
     - dataset: keck
       missing: [frame_mar, frame_mnar]

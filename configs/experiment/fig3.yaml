@@ -2,7 +2,6 @@ fig3:
   title: Motion capture with joints missing
   draw: [experiments.curves.accuracy_curves, experiments.tables.curve_points]
   methods: all
-  without: ${shared.off_the_curves}
   conditions:
     - dataset: mocap
       missing: joint

@@ -2,7 +2,6 @@ occlusion:
   title: The same cells or joints hidden for 30-150 frames
   draw: [experiments.curves.accuracy_curves, experiments.tables.curve_points]
   methods: all
-  without: ${shared.off_the_curves}
   conditions:
     - dataset: [keck, mocap]
       missing: occlusion

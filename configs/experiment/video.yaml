@@ -2,7 +2,6 @@ video:
   title: Video with pixels (MAR) or 20 x 20 blocks (MNAR) missing
   draw: [experiments.curves.accuracy_curves, experiments.tables.curve_points]
   methods: all
-  without: ${shared.off_the_curves}
   conditions:
     - dataset: [weiz_video, ut_video]
       missing: [mar, mnar]
