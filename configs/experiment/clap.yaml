@@ -9,5 +9,5 @@ clap:
   conditions:
     # CLaP takes minutes for each recording of a phone.
     - {dataset: tssb, missing: none, half: even, sequences: 10, trials: 1}
-    - {dataset: phone, missing: none, half: even, sequences: 1, trials: 1}
+    - {dataset: phone, missing: none, half: even, sequences: [1, 3, 5], trials: 1}  # three people
   notes: [Equal blocks are told the number of states.]
