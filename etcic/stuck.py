@@ -9,7 +9,7 @@ MANY_HOLDS = 50
 
 def without_stuck(values: np.ndarray, checked: np.ndarray | bool = True) -> np.ndarray:
     """`values` with gaps where a `checked` column is stuck; a copy only if one is."""
-    has_holds = (values[1:] == values[:-1]).sum(axis=0) >= LEAST_HOLD
+    has_holds = ((values[1:] == values[:-1]) & (values[1:] != 0)).sum(axis=0) >= LEAST_HOLD
     holds = [
         (column, *hold)
         for column in np.flatnonzero(has_holds & checked)

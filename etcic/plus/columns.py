@@ -26,8 +26,9 @@ class Columns:
 
     def standardise(self, values: np.ndarray) -> np.ndarray:
         """(frames, all columns) -> (frames, kept) float32, with spikes turned into gaps."""
-        scaled = values.take(self.kept, axis=1) - self.medians[self.kept]
-        scaled /= self.scales
+        scaled = values.take(self.kept, axis=1).astype(float, copy=False)
+        scaled -= self.medians[self.kept]
+        scaled *= 1 / self.scales
         result = np.clip(scaled, -1e30, 1e30, out=scaled).astype(np.float32)
         _drop_spikes(result, self.spike_sizes)
         return np.clip(result, self.lows, self.highs, out=result)

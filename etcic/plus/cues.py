@@ -32,10 +32,13 @@ def jumps(values: np.ndarray) -> np.ndarray:
     energy = np.log(energy + _floor(energy[within], 0.3))
     weights = inverse[1:-1] * (within[:-2] & within[2:])
     contrast = (energy[1:-1] - (energy[:-2] + energy[2:]) / 2) * weights
+    times = times.astype(np.intp)
+    starts, ends = times[1:-2], times[2:-1]
 
     def over_frames(amounts: np.ndarray) -> np.ndarray:
-        change = np.r_[0, amounts, 0, 0] - np.r_[0, 0, amounts, 0]
-        return np.r_[0, np.cumsum(np.bincount(times, change, n_frames))[:-1]]
+        amounts = amounts.astype(float)
+        change = np.bincount(starts, amounts, n_frames) - np.bincount(ends, amounts, n_frames)
+        return np.r_[0, np.cumsum(change)[:-1]]
 
     cue = over_frames(contrast) / np.sqrt(np.abs(over_frames(weights**2)) + 1e-6)
     # Among sparse observations fast motion makes a broad hump; only a cusp is a jump.

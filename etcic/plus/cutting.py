@@ -28,6 +28,8 @@ class Cutter:
 
     def cut(self, n_segments: int, evenness: float) -> np.ndarray:
         """Indices into `frames` of the edges that best trade cost, cues and even lengths."""
+        if not (evenness or self.cues.any()):
+            return best_path(self.costs, n_segments)
         gain = max(self.costs[-1, 0] - _cheapest(self.costs, n_segments)[-1, -1], 1e-9)
         costs = self.costs * (n_segments / gain) - self.cues
         surprise = np.square(self.log_lengths - np.log(self.frames[-1] / n_segments))
@@ -55,7 +57,7 @@ def gaussian_costs(atoms: np.ndarray, ridge: float) -> np.ndarray:
     """`Cutter.costs` from the moments between consecutive candidates."""
     costs = np.full((len(atoms) + 1,) * 2, np.inf)
     sums = np.concatenate([0 * atoms[:1], atoms.cumsum(axis=0)])
-    ends, starts = np.tril_indices(len(sums), -1)
+    ends, starts = np.tri(len(sums), k=-1, dtype=bool).nonzero()
     costs[ends, starts] = pair_costs(sums, ends, -1.0, starts, float(ridge))
     return costs
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from etcic.gaps import depths, interpolate
 from etcic.plus.sampling import chunks
-from etcic.plus.summaries import prototypes
+from etcic.plus.summaries import group_means, prototypes
 
 N_PROTOTYPES = 256
 NEIGHBOURS = 1
@@ -77,10 +77,10 @@ def fit_filler(sample: np.ndarray) -> Filler:
 
 def typical_rows(completed: np.ndarray, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """`Filler.prototypes` and `Filler.supports`."""
-    means = prototypes(completed, N_PROTOTYPES)
-    supports = means @ seen.astype(np.float32)
+    groups = prototypes(completed, N_PROTOTYPES)
+    supports = group_means(seen.astype(np.float32), groups)
     # Some weight on the filled entries keeps one observed among gaps from being given away.
-    typical = (means @ (completed * seen) + 0.1 * (means @ completed)) / (supports + 0.1)
+    typical = group_means(completed * (seen + np.float32(0.1)), groups) / (supports + 0.1)
     return typical, supports**2 + np.float32(1e-6)
 
 

@@ -1,5 +1,7 @@
 """From recordings to a model: the views, the search, and a view that keeps what it found."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from etcic.labels import segments
@@ -19,6 +21,7 @@ from etcic.plus.teaching import teach
 from etcic.plus.timing import find_timing
 
 SEARCH_VALUES = 2**23  # states are sought in excerpts of more than this
+MOST_CHANNELS = 64  # wider data are described by their principal components
 N_MOMENTS = 5000  # linked by their rhythm; with fewer, chance would pick the number of states
 APART = 3  # spans, from which two descriptions of the rhythm share no frames
 CONTEXT = 128  # frames on each side of a lesson
@@ -50,7 +53,9 @@ class Study:
             self.lessons = np.concatenate([known[i][rows] for i, rows in pieces])
         self.owners = [i for i, _ in pieces]
         self.parts = [recordings[i].part(rows) for i, rows in pieces]
-        self.pose = fit_pose(self.parts, footing, settings)
+        self.pose, axes = fit_pose(self.parts, settings)
+        if len(axes) > MOST_CHANNELS and axes.size:
+            self.footing = footing = replace(footing, mixing=axes)
         self.poses = self._track(self.pose)
         self.timing = find_timing(self.poses.points[:, 1:], fps, bout, settings)
         self.rhythm, self.rhythms = fit_rhythm(
@@ -64,7 +69,7 @@ class Study:
     def fit(self, n_states: int | None) -> Model:
         """The best proposal, in a view that labels the frames that way again."""
         self.channels = np.concatenate([self.footing.channels(part) for part in self.parts])
-        self.evidence = self._evidence()
+        self.evidence = self._evidence(1 if n_states is None else 3)
         if n_states is None and not self.evidence.timing.bout:
             self._set_rarities_aside()
         search = Search(self.evidence, n_states, self.settings)
@@ -93,7 +98,8 @@ class Study:
             scores.append(search.score(attempts[-1][0]))
         return attempts[np.argmax(scores)][1]
 
-    def _evidence(self) -> Evidence:
+    def _evidence(self, thinning: int) -> Evidence:
+        """One moment in so many asks for its look-alikes, where there are plenty."""
         rhythms, span = self.rhythms, self.timing.span
         ends = np.cumsum([len(part.values) for part in self.parts])
         firsts = np.r_[0, ends[np.diff(self.owners, append=-1) != 0]]
@@ -101,8 +107,8 @@ class Study:
         return Evidence(
             self.poses,
             rhythms,
-            shape_links(self.channels, self.poses.weights, firsts, span),
-            link(rhythms.points[frames, 1:], frames, APART * span, firsts, len(frames)),
+            shape_links(self.channels, self.poses.weights, firsts, span, thinning),
+            link(rhythms.points[frames, 1:], frames, APART * span, firsts, N_MOMENTS // thinning),
             np.concatenate([part.cues for part in self.parts]),
             firsts,
             self.timing,

@@ -12,12 +12,10 @@ from etcic.plus.cues import changes, jumps, strengths
 from etcic.plus.filling import Filler, fit_filler
 from etcic.plus.sampling import chunks, sample
 from etcic.plus.settings import Settings
-from etcic.plus.summaries import principal_axes
 
 CHUNK_FRAMES = 4096
 MARGIN = 192  # frames of context on each side of a chunk
 FADE = 3  # a frame's weight falls by e for about this many frames into a gap
-MOST_CHANNELS = 64  # wider data are described by their principal components
 SIGNAL, POSE = "signal", "pose"  # any other kind names a group of ready descriptions
 
 
@@ -82,9 +80,5 @@ def fit_footing(recordings: list[np.ndarray], kinds: np.ndarray, settings: Setti
     """Learn the columns' scales and typical values from a bounded sample."""
     columns = fit_columns(recordings, np.isin(kinds, [SIGNAL, POSE]), settings.column_ratio)
     total = max(2048, SAMPLE_ENTRIES // 4 // len(kinds))
-    filler = fit_filler(rows := columns.standardise(sample(recordings, total, 128)))
-    mixing = np.zeros((0, 0), np.float32)
-    if len(columns.kept) > MOST_CHANNELS:
-        filled = filler.fill(rows, settings.fill_rounds)
-        mixing = principal_axes(filled - filled.mean(axis=0), settings.dimensions)
-    return Footing(kinds, columns, filler, mixing)
+    filler = fit_filler(columns.standardise(sample(recordings, total, 128)))
+    return Footing(kinds, columns, filler, np.zeros((0, 0), np.float32))

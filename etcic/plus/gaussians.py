@@ -59,21 +59,6 @@ def shared_moments(track: Track, shares: np.ndarray) -> np.ndarray:
     return np.array(moments, float)
 
 
-def pool(moments: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """Add up the rows of `moments` in each group. Groups count from 0, with none skipped."""
-    sums = np.zeros((groups.max() + 1, *moments.shape[1:]))
-    _add_rows(moments.reshape(len(moments), -1), groups, sums.reshape(len(sums), -1))
-    return sums
-
-
-@njit(cache=True)
-def _add_rows(rows: np.ndarray, groups: np.ndarray, sums: np.ndarray) -> None:
-    for i in range(len(rows)):
-        row, total = rows[i], sums[groups[i]]
-        for j in range(len(row)):
-            total[j] += row[j]
-
-
 def fit_costs(moments: np.ndarray, ridge: float) -> np.ndarray:
     """(n / 2) log det(covariance + ridge I) for each of the moments."""
     each = np.arange(len(moments))

@@ -26,7 +26,7 @@ def merge_gaussians(moments: np.ndarray, fewest: int, ridge: float) -> Iterator[
         pooled = pair_costs(moments, one, 1.0, others, float(ridge))
         rises[one, others] = rises[others, one] = pooled - costs[one] - costs[others]
 
-    compare(*np.triu_indices(len(groups), 1))
+    compare(*np.tri(len(groups), k=-1, dtype=bool).nonzero())
     for _ in range(len(groups) - fewest):
         kept, gone = divmod(int(rises.argmin()), len(groups))
         moments[kept] += moments[gone]

@@ -34,15 +34,15 @@ def strays(centred: np.ndarray, positions: np.ndarray, places: np.ndarray) -> np
     return row_squares(centred) * np.square(positions[:, :1]).sum() - row_squares(places)
 
 
-def fit_pose(excerpts: list[Frames], footing: Footing, settings: Settings) -> Pose:
-    """Keep the strongest of the principal components and of their velocities."""
+def fit_pose(excerpts: list[Frames], settings: Settings) -> tuple[Pose, np.ndarray]:
+    """Keep the strongest of the principal components and of their velocities. Also their axes."""
     total = max(2048, SAMPLE_ENTRIES // 4 // max(excerpts[0].values.shape[1], 1))
     rows = sample([each.values for each in excerpts], total, 128)
     centre = rows.mean(axis=0)
     centred = rows - centre
-    axes = footing.mixing if footing.mixing.size else principal_axes(centred, settings.dimensions)
+    axes = principal_axes(centred, settings.dimensions)
     if axes.size == 0:
-        return Pose(centre, axes, axes, 1)
+        return Pose(centre, axes, axes, 1), axes
     scores = centred @ axes
     # The lag is the time the pose takes to move noticeably, whatever the frame rate.
     lag = 1
@@ -53,9 +53,9 @@ def fit_pose(excerpts: list[Frames], footing: Footing, settings: Settings) -> Po
     sizes = np.r_[scores.std(axis=0), speed_scale * speeds.std(axis=0)]
     chosen = np.zeros(len(sizes), bool)
     chosen[np.argsort(-sizes)[: settings.dimensions]] = True
-    axes = (axes / _size(sizes[chosen])).astype(np.float32)
+    scaled = (axes / _size(sizes[chosen])).astype(np.float32)
     with_position, with_velocity = np.split(chosen & (sizes > 0), 2)
-    return Pose(centre, axes[:, with_position], speed_scale * axes[:, with_velocity], lag)
+    return Pose(centre, scaled[:, with_position], speed_scale * scaled[:, with_velocity], lag), axes
 
 
 def _change(scores: np.ndarray, lag: int) -> np.ndarray:

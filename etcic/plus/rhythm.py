@@ -129,6 +129,7 @@ def _shared_axes(
     means = group_means(rows, recordings) * np.sqrt(np.bincount(recordings) / len(rows))[:, None]
     between = settings.recording_penalty * means.T @ means
     strongest = max(len(total) - count, 0), len(total) - 1
-    axes = eigh(total, between + np.eye(len(total)), subset_by_index=strongest)[1]
+    metric = between + np.eye(len(total)) if recordings[-1] > recordings[0] else None
+    axes = eigh(total, metric, subset_by_index=strongest)[1]
     kept = np.einsum("ij,ij", axes, total @ axes)
     return (axes * np.sqrt(np.trace(total) / (kept + 1e-9))).astype(np.float32)

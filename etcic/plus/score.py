@@ -6,9 +6,10 @@ import numpy as np
 
 from etcic.labels import boundaries
 from etcic.plus.cutting import N_CANDIDATES, candidates, unevenness
-from etcic.plus.gaussians import Track, fit_costs, pool, state_moments, stretch_moments
+from etcic.plus.gaussians import Track, fit_costs, state_moments, stretch_moments
 from etcic.plus.lookalikes import Links, state_evidence
 from etcic.plus.settings import Settings
+from etcic.plus.summaries import pool
 from etcic.plus.timing import Timing
 
 PHASES = 100  # the charge for segments shorter than a cycle, which are phases of one action

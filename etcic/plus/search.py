@@ -15,7 +15,7 @@ from etcic.plus.settings import Settings
 from etcic.plus.significance import are_plateaus, move_alike, regrouped
 from etcic.plus.splitting import Splitter
 
-ALWAYS_CUT = 24  # segments; finer cuts are tried while they win
+ALWAYS_CUT = 16  # segments; finer cuts are tried while they win
 MOST_CHOSEN_STATES = 24
 FAR_BEHIND = 0.2  # in score; cuts by look-alikes end once two in a row are
 NO_PATTERN = 0.015  # evidence of shapes that chance can give to all states but the best
@@ -40,10 +40,11 @@ class Search:
         self.best = Proposal(self.score(one := self.judge.whole.labels), one)
 
     def score(self, labels: np.ndarray) -> float:
-        """The judge's score, less much for each state too few or too many."""
-        tally = Tally.of(renumbered(labels), self.evidence)
-        excess = max(self.fewest - len(tally.rhythm), len(tally.rhythm) - self.most, 0)
-        return self.judge.score(tally) - 1e4 * excess
+        """The judge's score, or far less for each state too few or too many."""
+        count = (labels := renumbered(labels)).max() + 1
+        if excess := max(self.fewest - count, count - self.most, 0):
+            return -1e4 * excess
+        return self.judge.score(Tally.of(labels, self.evidence))
 
     def run(self, prices: np.ndarray, places: Track) -> Proposal:
         """The best of all proposals. `prices` are 0 where a recording or an excerpt starts.

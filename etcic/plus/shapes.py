@@ -70,14 +70,15 @@ def windows(channels: np.ndarray, centres: np.ndarray, width: float) -> np.ndarr
 
 
 def shape_links(
-    channels: np.ndarray, weights: np.ndarray, firsts: np.ndarray, span: float
+    channels: np.ndarray, weights: np.ndarray, firsts: np.ndarray, span: float, thinning: int
 ) -> Links:
     """Links between windows of every width."""
     # Wide windows change slowly, and wide data hold more in each.
     frames = moments(weights, min(N_MOMENTS, len(channels) // (1 + channels.shape[1] // 16)))
     if not (channels.size and len(frames)):
         return Links.joined([])
-    widths, n_asking = _widths(channels, span), max(len(channels) // 4, N_MOMENTS // 3)
+    n_asking = max(min(len(channels) // 4, N_MOMENTS // thinning), N_MOMENTS // 3)
+    widths = _widths(channels, span)
     return Links.joined(
         [link(windows(channels, frames, w), frames, w, firsts, n_asking) for w in widths]
     )
@@ -90,7 +91,7 @@ def fit_shapes(channels: np.ndarray, labels: np.ndarray, span: float) -> Shapes:
     widths, words, votes = [], [], []
     for width in (used := _widths(channels, span)):
         rows = np.nan_to_num(windows(channels, frames, width))
-        typical = prototypes(rows, N_WORDS) @ rows
+        typical = group_means(rows, prototypes(rows, N_WORDS))
         kept, said = np.unique(nearest(rows, typical), return_inverse=True)
         widths.append(np.full(len(kept), width))
         words.append(typical[kept])

@@ -1,7 +1,7 @@
 """Small summaries of many rows: principal axes, and prototypes that are no row of the data."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from numba import njit
 from sklearn.utils.extmath import randomized_svd
 
 from etcic.plus.sampling import spread
@@ -13,7 +13,7 @@ def principal_axes(centred: np.ndarray, count: int) -> np.ndarray:
     """(columns, axes): the leading axes, all of the length that gives a mean variance of 1."""
     if centred.shape[1] > 4 * count and len(centred) > 2 * count:
         _, sizes, axes = randomized_svd(
-            centred, count, n_oversamples=count // 2, n_iter=3, transpose=False, random_state=0
+            centred, count, n_oversamples=count // 2, n_iter=2, transpose=False, random_state=0
         )
     elif len(centred) > centred.shape[1]:
         squares, columns = np.linalg.eigh(centred.T.astype(float) @ centred)
@@ -25,16 +25,17 @@ def principal_axes(centred: np.ndarray, count: int) -> np.ndarray:
     return (axes[strong].T / np.sqrt(variance or 1)).astype(np.float32)
 
 
-def prototypes(rows: np.ndarray, most: int) -> csr_array:
-    """(prototypes, rows): weights that average similar rows, by a few steps of k-means."""
+def prototypes(rows: np.ndarray, most: int) -> np.ndarray:
+    """Groups of similar rows, by two steps of k-means; -1 for rows in too small a group."""
     centres = rows[spread(len(rows) - 1, min(most, len(rows) // LEAST_MEMBERS + 1))]
-    for _ in range(3):
+    for is_last in (False, True):
         groups = nearest(rows, centres)
         groups *= np.bincount(groups).max() >= LEAST_MEMBERS  # else all rows make one
         counts = np.bincount(groups)
-        means = _averaging(groups)[counts >= min(LEAST_MEMBERS, counts.max())]
-        centres = means @ rows
-    return means
+        is_large = counts >= min(LEAST_MEMBERS, counts.max())
+        groups = np.where(is_large, is_large.cumsum() - 1, -1)[groups]
+        centres = centres if is_last else group_means(rows, groups)
+    return groups
 
 
 def nearest(rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
@@ -42,15 +43,28 @@ def nearest(rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return (row_squares(centres) / 2 - rows @ centres.T).argmin(axis=1)
 
 
+def pool(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The sum of the rows with each group number. Rows of group -1 are left out."""
+    sums = np.zeros((groups.max() + 1, *rows.shape[1:]))
+    _add_rows(
+        np.ascontiguousarray(rows).reshape(len(rows), -1), groups, sums.reshape(len(sums), -1)
+    )
+    return sums
+
+
 def group_means(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """The mean row of each group number; zero for a number that no row has."""
-    return _averaging(groups) @ rows
+    counts = np.bincount(groups + 1)[1:, None].clip(1)
+    return (pool(rows, groups) / counts).astype(rows.dtype)
 
 
 def row_squares(rows: np.ndarray) -> np.ndarray:
     return np.einsum("td,td->t", rows, rows)
 
 
-def _averaging(groups: np.ndarray) -> csr_array:
-    shares = (1 / np.bincount(groups)[groups]).astype(np.float32)
-    return csr_array((shares, (groups, np.arange(len(groups)))))
+@njit(cache=True)
+def _add_rows(rows: np.ndarray, groups: np.ndarray, sums: np.ndarray) -> None:
+    for i in range(len(rows)):
+        row, total = rows[i], sums[groups[i]]
+        for j in range(len(row) * (groups[i] >= 0)):
+            total[j] += row[j]

@@ -14,12 +14,12 @@ from etcic.gaps import interpolate, long_gaps, quantiles, smooth
 from etcic.labels import renumbered
 from etcic.plus.cues import changes, jumps
 from etcic.plus.cutting import best_path, link_costs
-from etcic.plus.gaussians import Track, distances, fit_costs, pool, stretch_moments
+from etcic.plus.gaussians import Track, distances, fit_costs, stretch_moments
 from etcic.plus.grouping import merge_gaussians, merge_linked
 from etcic.plus.lookalikes import Links, link, state_evidence
 from etcic.plus.sampling import chunks, excerpts, spread
 from etcic.plus.settings import Settings
-from etcic.plus.summaries import principal_axes, prototypes
+from etcic.plus.summaries import group_means, pool, principal_axes, prototypes
 from etcic.plus.timing import find_timing
 from etcic.plus.viterbi import cheapest_path, memberships
 from etcic.stuck import without_stuck
@@ -179,9 +179,9 @@ def test_links_reach_the_nearest_row_that_is_far_enough_in_time(rng):
 
 @given(generators, st.integers(8, 200))
 def test_every_prototype_is_a_mean_of_many_rows(rng, n_rows):
-    weights = prototypes(rng.normal(size=(n_rows, 3)), 256).toarray()
-    assert weights.sum(axis=1) == pytest.approx(1)
-    assert weights.max() <= 1 / 8 + 1e-6
+    groups = prototypes(rows := rng.normal(size=(n_rows, 3)), 256)
+    assert np.bincount(groups[groups >= 0]).min() >= 8
+    assert group_means(rows, groups)[-1] == pytest.approx(rows[groups == groups.max()].mean(axis=0))
 
 
 @given(st.lists(st.integers(1, 300), min_size=1, max_size=8), st.integers(40, 400))
