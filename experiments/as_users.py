@@ -14,8 +14,8 @@ if not __package__:  # started by its path, which does not make the folders besi
 import etcic
 from data_prep.datasets import load
 from data_prep.sequence import Sequence
-from etcic.labels import equal_blocks
-from etcic.metrics import all_scores, match_labels
+from etcic.labels import equal_blocks, segments
+from etcic.metrics import accuracy, all_scores, match_labels
 from etcic.recording import Recording
 from experiments.command import exit_on_bad_input
 from experiments.summary import Summary
@@ -41,14 +41,19 @@ SUITES = {
     "Rats": Suite("rats", 30, True, animals=2),
     "Gestures": Suite("gestures", 30, True),
 }
+LABELS = ["etcic.segment", "The same, on the third set aside", "Equal blocks"]
+LESSONS, LESSON_SECONDS, DRAWS = 5, 5, 3
 NOTES = [
     "The first three sets are segmented one recording at a time, and the others under one model. "
     "Rats are given `social`. Equal blocks are told the number of states.",
     "Every third recording, from the second, was set aside while tuning. It is not untouched: its "
     "scores were looked at near the end, and one series of TSSB in it shaped the charge on "
-    "switches. The mice in it also served to make the result steady under trimming.",
+    "switches. Its mice and gestures served to tune teaching, and its mice to make the result "
+    "steady under trimming.",
+    f"Teaching gives the names of up to {LESSONS} bouts of each action, and at most "
+    f"{LESSON_SECONDS} s of each. The other frames are scored by name, over {DRAWS} draws.",
     "The area is that under the ROC curve of confidence, for frames that are right under the best "
-    "one-to-one matching.",
+    "one-to-one matching or, after teaching, by name.",
     "Command: python experiments/as_users.py",
 ]
 
@@ -93,18 +98,64 @@ def run(suite: Suite) -> tuple[list[np.ndarray], float]:
     return [*map(figures, (whole, aside, control))], float(area)
 
 
+def lessons(truths: list[np.ndarray], fps: float, seed: int) -> list[np.ndarray]:
+    """Names for the middles of a few bouts of each action, which are picked by a random frame."""
+    rng, longest = np.random.default_rng(seed), round(LESSON_SECONDS * fps)
+    bouts = np.concatenate([np.insert(segments(y), 0, i, axis=1) for i, y in enumerate(truths)])
+    known = [np.full(len(y), "", object) for y in truths]
+    for action in set(bouts[:, 3]) - {-1}:
+        own = bouts[bouts[:, 3] == action]
+        odds = (own[:, 2] - own[:, 1]) / (own[:, 2] - own[:, 1]).sum()
+        for i, start, end, _ in rng.choice(own, min(LESSONS, len(own)), replace=False, p=odds):
+            spare = max(end - start - longest, 0) // 2
+            known[i][start + spare : end - spare] = str(action)
+    return known
+
+
+def run_taught(suite: Suite) -> np.ndarray:
+    """Accuracy over all recordings, those set aside, and of the controls; and the area."""
+    sequences, rows = load(suite.dataset), []
+    recordings = [as_recording(each, suite) for each in sequences]
+    truths = [each.labels for each in sequences]
+    is_aside = (np.arange(len(truths)) % 3 == 1).repeat([*map(len, truths)])
+    for seed in range(DRAWS):
+        known = lessons(truths, suite.fps or 0, seed)
+        result = etcic.segment(recordings, known=known, social=suite.animals > 1)
+        is_scored = (np.concatenate(truths) >= 0) & (np.concatenate(known) == "")
+        truth = np.concatenate(truths)[is_scored]
+        hits = np.concatenate(result.labels)[is_scored] == truth.astype(str)
+        shares = (
+            hits.mean(),
+            hits[is_aside[is_scored]].mean(),
+            np.bincount(truth).max() / len(truth),
+        )
+        blocks = accuracy(truth, equal_blocks(len(truth), len(set(truth))))
+        area = roc_auc_score(hits, result.frames.confidence[is_scored])
+        rows.append([*(100 * share for share in shares), blocks, area])
+    return np.mean(rows, axis=0)
+
+
+def taught_table() -> Table:
+    suites = {name: suite for name, suite in SUITES.items() if suite.together}
+    *scores, areas = np.transpose([*map(run_taught, suites.values())])
+    labels = [*LABELS[:2], "Always the commonest action", LABELS[2]]
+    rows = [(label, [*map(Summary, row)]) for label, row in zip(labels, scores, strict=True)]
+    rows.append(("Area", [Summary(area, decimals=2) for area in areas]))
+    return Table("Accuracy after teaching, %", [*suites], rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path("results"))
     stem = parser.parse_args().out / "tables" / "as_users"
     scores, areas = zip(*map(run, SUITES.values()), strict=True)
-    labels = ["etcic.segment", "The same, on the third set aside", "Equal blocks"]
     tables = [
-        Table(title, [*SUITES], [*zip(labels, ([*map(Summary, row)] for row in rows), strict=True)])
+        Table(title, [*SUITES], [*zip(LABELS, ([*map(Summary, row)] for row in rows), strict=True)])
         for title, rows in zip(["AMI, %", "Covering, %"], np.transpose(scores), strict=True)
     ]
     cells = [Summary(area, decimals=2) for area in areas]
     tables.append(Table("How well confidence ranks frames", [*SUITES], [("Area", cells)]))
+    tables.append(taught_table())
     print(write_tables(stem, "Unedited recordings, with no options", tables, NOTES))
 
 

@@ -31,6 +31,7 @@ plus_ablation:
   conditions:
     - ${shared.standard}
     - {suite: occluded, dataset: [weiz, mocap], missing: occlusion, rate: 0.5, trials: 1}
+    - {suite: seamless, dataset: [seamless_weiz, seamless_ut], missing: mar, rate: 0.1, trials: 1}
     - {suite: repeats, dataset: repeats, missing: mar, rate: 0.1, trials: 1}
     - {suite: sensors, dataset: sensors, missing: mar, rate: 0.1, trials: 1}
   trials: 1

@@ -78,8 +78,8 @@ class Search:
         if count > len(cutter.frames) / 2:  # so many returns to a state are no accident
             return self.best
         edges = cutter.frames[cutter.cut(count, 0)]
-        views = [self.evidence.pose, self.evidence.rhythm]
-        labels = regrouped(views, edges, self.evidence.timing.span, self.settings.least_contrast)
+        pose, span = self.evidence.pose, self.evidence.timing.span
+        labels = regrouped(pose, edges, span, self.settings.least_contrast)
         is_allowed = self.fewest <= labels.max() + 1 <= self.most
         return Proposal(self.score(labels), labels, self.best.price) if is_allowed else self.best
 

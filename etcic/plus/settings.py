@@ -20,7 +20,7 @@ class Settings:
     # Proposals
     jump_weight: float = 0.45
     change_weight: float = 0.18
-    mean_share: float = 0.1  # how much a segment's place counts when grouping by shape
+    mean_share: float = 0.0  # how much a segment's place counts when grouping by shape
     prices: tuple[float, ...] = (0.6, 2.5, 8.0)  # of a switch while splitting, in nats times spans
 
     # The score

@@ -13,7 +13,7 @@ def principal_axes(centred: np.ndarray, count: int) -> np.ndarray:
     """(columns, axes): the leading axes, all of the length that gives a mean variance of 1."""
     if centred.shape[1] > 4 * count and len(centred) > 2 * count:
         _, sizes, axes = randomized_svd(
-            centred, count, n_oversamples=count // 2, n_iter=2, transpose=False, random_state=0
+            centred, count, n_oversamples=count // 2, n_iter=3, transpose=False, random_state=0
         )
     elif len(centred) > centred.shape[1]:
         squares, columns = np.linalg.eigh(centred.T.astype(float) @ centred)

@@ -75,8 +75,9 @@ def test_a_rare_event_is_no_constant_column():
     assert ETCICPlus(2).fit(values).segments_[1].tolist() == [5000, 5040, 1]
 
 
-def test_a_frozen_stretch_is_no_state_unless_it_is_somewhere_else():
-    values = replaced(blobs(TRUTH), np.s_[120:180], blobs(TRUTH)[120])
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_a_frozen_stretch_is_no_state_unless_it_is_somewhere_else(seed):
+    values = replaced(blobs(TRUTH, seed=seed), np.s_[120:180], blobs(TRUTH, seed=seed)[120])
     assert np.mean(labels_of(values, None) == TRUTH) > 0.99
     values[200:300] = 9
     assert np.mean(labels_of(values, None) == TRUTH) > 0.99
