@@ -64,7 +64,8 @@ class Study:
 
     def teach(self) -> Model:
         """The states that were taught."""
-        return teach(self.parts, self.lessons, self.footing, self.rhythm, self.settings)
+        bout = self.timing.bout
+        return teach(self.parts, self.lessons, self.footing, self.rhythm, bout, self.settings)
 
     def fit(self, n_states: int | None) -> Model:
         """The best proposal, in a view that labels the frames that way again."""

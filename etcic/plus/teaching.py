@@ -19,31 +19,30 @@ LONG_LESSON = 10  # spans; longer lessons do not make a switch any dearer
 
 
 def teach(
-    parts: list[Frames], lessons: np.ndarray, footing: Footing, rhythm: Rhythm, settings: Settings
+    parts: list[Frames],
+    lessons: np.ndarray,
+    footing: Footing,
+    rhythm: Rhythm,
+    bout: float | None,
+    settings: Settings,
 ) -> Model:
     """A state for each number in `lessons`, which has one for each frame of `parts`, or -1.
 
-    The view is turned to the directions that tell the states apart.
+    The view is turned to the directions that tell the states apart. `bout` is in frames.
     """
     span, stride = rhythm.span, stride_of(rhythm.span)
     steps = [rhythm.expected(describe(part, footing, span), settings) for part in parts]
     rows = np.concatenate([np.c_[filled, trend(filled)] for filled, _ in steps])
     weights = np.concatenate([weights for _, weights in steps])
-    # Each frame counts for its nearest step, so that the briefest lesson is heard.
-    firsts = np.cumsum([0, *(len(filled) for filled, _ in steps)])
-    nearest = np.concatenate(
-        [
-            first + np.arange(len(p.values)) // stride
-            for first, p in zip(firsts, parts, strict=False)
-        ]
-    )
+    firsts = np.cumsum([0, *(len(filled) for filled, _ in steps[:-1])])
+    # Every frame counts for a step, so that the briefest lesson is heard.
+    own_steps = (np.arange(len(part.values)) // stride for part in parts)
+    nearest = np.concatenate([*map(np.add, firsts, own_steps)])
     taught = np.zeros((len(rows), lessons.max() + 1))
     np.add.at(taught, (nearest[lessons >= 0], lessons[lessons >= 0]), 1)
     known = np.where(taught.any(axis=1), taught.argmax(axis=1), -1)
 
-    # Brief lessons show that actions are brief.
-    starts, ends, states = segments(lessons).T
-    length = min(np.mean((ends - starts)[states >= 0]) / span, LONG_LESSON)
+    length = min((bout or _usual_length(lessons, span)) / span, LONG_LESSON)
     price = settings.lesson_price * span * length**3
     switches = np.exp(-SHARPNESS * ~np.isin(np.arange(len(rows)), firsts))
     shares = taught = taught / taught.sum(axis=0)
@@ -51,15 +50,21 @@ def teach(
         axes = _telling_axes(rows, shares * weights[:, None], settings)
         track = Track.of(rows @ axes, weights, 0 * weights)
         if remaining:
-            costs = frame_costs(
-                track, shared_moments(track, shares), price / stride, settings.ridge
-            )
+            moments = shared_moments(track, shares)
+            costs = frame_costs(track, moments, price / stride, settings.ridge)
             likely = memberships(np.exp(-SHARPNESS * obey(costs, known)), switches) ** 4
             # The sure frames count most, and all of them half as much as the lessons.
             shares = 2 * taught + likely / likely.sum(axis=0).clip(1)
     view = replace(rhythm, axes=axes[: len(axes) // 2], trends=axes[len(axes) // 2 :])
     track = Track.joined([view.coarse(*each) for each in steps])
     return Model(settings, span, footing, view, shared_states(track, shares, price, settings))
+
+
+def _usual_length(lessons: np.ndarray, span: float) -> float:
+    """Brief lessons show that actions are brief, but a mere click on a frame shows nothing."""
+    starts, ends, states = segments(lessons).T
+    lengths = (ends - starts)[(states >= 0) & (ends - starts > span / 3)]
+    return float(lengths.mean()) if len(lengths) else LONG_LESSON * span / 2
 
 
 def _telling_axes(rows: np.ndarray, shares: np.ndarray, settings: Settings) -> np.ndarray:

@@ -29,6 +29,12 @@ def test_the_rest_gets_the_taught_numbers_and_the_saved_model_agrees(tmp_path):
     assert (ETCICPlus.load(tmp_path / "m").assess(VALUES, KNOWN).labels == model.labels_).all()
 
 
+def test_single_frames_teach_whole_bouts():
+    known = np.where(np.arange(len(TRUTH)) % 50 == 25, TRUTH, -1)
+    model = ETCICPlus().fit(VALUES, known=known)
+    assert np.mean(model.labels_ == TRUTH) > 0.95 and len(model.segments_) == 10
+
+
 def test_one_name_may_cover_two_actions():
     truth = TRUTH.clip(max=1)
     known = lessons(truth, (40, 110), (190, 260), (340, 410))
