@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -34,7 +33,7 @@ from etcic.plus.states import Model
 from etcic.plus.storage import Details, load_model, save_model
 from etcic.stuck import without_stuck
 from etcic.threads import one_blas_thread
-from etcic.validation import check_count
+from etcic.validation import check_count, check_positive
 
 MOST_STATES = 200
 LONG_INPUT = 100_000  # frames, from which progress is shown unasked
@@ -202,10 +201,8 @@ class ETCICPlus(FrameClusterer):
         return loaded
 
     def _check_parameters(self, n_frames: int, n_features: int) -> None:
-        for name in ("fps", "bout"):
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, Real) and 0 < float(value) < np.inf):
-                raise InputError(f"{name} must be a number above 0, not {value!r}")
+        check_positive("fps", self.fps)
+        check_positive("bout", self.bout)
         if self.bout and not self.fps:
             raise InputError("bout is in seconds, so it needs the frame rate: give fps")
         if self.kinds is not None and np.shape(self.kinds) != (n_features,):
