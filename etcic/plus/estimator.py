@@ -1,7 +1,6 @@
 """ETCICPlus, the recommended estimator."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,8 +12,7 @@ from etcic.base import FrameClusterer
 from etcic.errors import InputError
 from etcic.filling import fill
 from etcic.labels import segments
-from etcic.plus.events import with_events
-from etcic.plus.fitting import Study
+from etcic.plus.fitting import Study, settled
 from etcic.plus.frames import SIGNAL, Frames, fit_footing
 from etcic.plus.recordings import (
     check_known,
@@ -121,24 +119,16 @@ class ETCICPlus(FrameClusterer):
             arrays = [self._cleaned(values, kinds) for values in arrays]
             footing = fit_footing([arrays[i] for i in order], kinds, settings)
             frames = [footing.frames(values, settings, bar.update) for values in arrays]
+            ordered = [frames[i] for i in order]
             taught = None if known is None else [lessons[i] for i in order]
-            study = Study(
-                [frames[i] for i in order], footing, self.fps, self.bout, settings, taught
-            )
+            study = Study(ordered, footing, self.fps, self.bout, settings, taught)
             model = study.fit(self.n_clusters) if known is None else study.teach()
             self.score_ = study.score
             del study
-            tracks = [model.track(each) for each in frames]
-            if self.n_clusters is None and self.bout is None and known is None:
-                model = with_events(model, frames, tracks)
-            labels = [*map(model.label, frames, tracks, lessons)]
-            # Without the states that win no frame, the others may label a few frames otherwise.
-            while len(appearing := _appearing(labels)) < len(model.states.moments):
-                model = replace(model, states=model.states.only(appearing))
-                labels = [*map(model.label, frames, tracks)]
-        if known is None:
-            model = replace(model, states=model.states.only(appearing))
-            labels = [np.argsort(appearing)[each] for each in labels]
+            if known is None:
+                model, labels = settled(model, frames, not (self.n_clusters or self.bout))
+            else:
+                labels = [*map(model.label, frames, map(model.track, frames), lessons)]
         self._adopt(model, names)
         self.labels_ = _shaped_like(X, labels)
         self.segments_ = _shaped_like(X, runs := [*map(segments, labels)])
@@ -259,11 +249,6 @@ class ETCICPlus(FrameClusterer):
 
     def _label(self, frames: Frames) -> np.ndarray:
         return self.model_.label(frames, self.model_.track(frames))
-
-
-def _appearing(labels: list[np.ndarray]) -> np.ndarray:
-    """The states in the order in which they first appear."""
-    return np.array([*dict.fromkeys(np.concatenate([segments(each)[:, 2] for each in labels]))])
 
 
 def _shaped_like(X: Any, results: list[Any]) -> Any:

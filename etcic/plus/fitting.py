@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from etcic.labels import segments
-from etcic.plus.events import unexplained
+from etcic.plus.events import unexplained, with_events
 from etcic.plus.frames import Footing, Frames
 from etcic.plus.gaussians import Track
 from etcic.plus.lookalikes import link, moments
@@ -131,6 +131,22 @@ class Study:
 
     def _track(self, view: View) -> Track:
         return Track.joined([view.track(part, self.footing, self.settings) for part in self.parts])
+
+
+def settled(
+    model: Model, recordings: list[Frames], adds_events: bool
+) -> tuple[Model, list[np.ndarray]]:
+    """The states that win frames of the whole recordings, in order of appearance; their labels."""
+    tracks = [model.track(each) for each in recordings]
+    model = with_events(model, recordings, tracks) if adds_events else model
+    while True:
+        labels = [*map(model.label, recordings, tracks)]
+        runs = np.concatenate([segments(each)[:, 2] for each in labels])
+        appearing, n_states = np.array([*dict.fromkeys(runs)]), len(model.states.moments)
+        model = replace(model, states=model.states.only(appearing))
+        # Without a state that won no frame, the others may label a few frames otherwise.
+        if len(appearing) == n_states:
+            return model, [np.argsort(appearing)[each] for each in labels]
 
 
 def _with_lessons(
