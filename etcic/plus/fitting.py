@@ -77,7 +77,8 @@ class Study:
         places = self.poses._replace(
             points=self.poses.points[:, : 1 + self.pose.positions.shape[1]]
         )
-        best, span = search.run(self._prices(self.rhythm), places), self.timing.span
+        best = search.run(self._prices(self.rhythm), places, bool(self.footing.is_ready.any()))
+        span = self.timing.span
         self.score = best.score
 
         def attempt(view: View, track: Track, price: float | None) -> tuple[np.ndarray, Model]:

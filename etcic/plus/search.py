@@ -46,10 +46,11 @@ class Search:
             return -1e4 * excess
         return self.judge.score(Tally.of(labels, self.evidence))
 
-    def run(self, prices: np.ndarray, places: Track) -> Proposal:
+    def run(self, prices: np.ndarray, places: Track, is_described: bool) -> Proposal:
         """The best of all proposals. `prices` are 0 where a recording or an excerpt starts.
 
-        `places` is the pose view without its velocities.
+        `places` is the pose view without its velocities. `is_described` says that the rhythm view
+        holds ready descriptions, such as the distance between two animals, that the pose lacks.
         """
         if self.most == 1:
             return self.best
@@ -69,17 +70,18 @@ class Search:
         has_pattern = np.sort(shapes)[:-1].sum() > NO_PATTERN
         if bout or has_pattern or not move_alike(self.evidence.pose, self.best.labels):
             return self.best
-        return self._by_contrast(cutter)
+        return self._by_contrast(
+            cutter, [self.evidence.pose, self.evidence.rhythm][: 1 + is_described]
+        )
 
-    def _by_contrast(self, cutter: Cutter) -> Proposal:
+    def _by_contrast(self, cutter: Cutter, views: list[Track]) -> Proposal:
         """States that differ beyond noise, for data in which look-alikes have nothing to go by."""
         # Two more segments, of any lengths, hold a brief state that the score passed over.
         count = len(boundaries(self.best.labels)) + 3
         if count > len(cutter.frames) / 2:  # so many returns to a state are no accident
             return self.best
         edges = cutter.frames[cutter.cut(count, 0)]
-        pose, span = self.evidence.pose, self.evidence.timing.span
-        labels = regrouped(pose, edges, span, self.settings.least_contrast)
+        labels = regrouped(views, edges, self.evidence.timing.span, self.settings.least_contrast)
         is_allowed = self.fewest <= labels.max() + 1 <= self.most
         return Proposal(self.score(labels), labels, self.best.price) if is_allowed else self.best
 

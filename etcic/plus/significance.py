@@ -38,26 +38,28 @@ def move_alike(track: Track, labels: np.ndarray) -> bool:
 
 
 def regrouped(
-    track: Track, edges: np.ndarray, shortest: float, least_contrast: float
+    tracks: list[Track], edges: np.ndarray, shortest: float, least_contrast: float
 ) -> np.ndarray:
     """Label the segments between `edges`; one that is too short to judge joins the next.
 
-    Two states must differ far more than the halves of a segment do.
+    In some view, two states must differ far more than the halves of a segment do.
     """
     is_kept = (np.diff(edges) >= shortest)[:-1] & (edges[1:-1] <= edges[-1] - shortest)
     starts, ends = np.r_[0, edges[1:-1][is_kept]], np.r_[edges[1:-1][is_kept], edges[-1]]
     counts, cuts = (ends - starts).astype(float), np.sort(np.r_[starts[1:], (starts + ends) // 2])
-    pairs = zip(np.split(track.points, cuts), np.split(track.weights, cuts), strict=True)
-    # What was filled into a gap says nothing of the level.
-    halves = np.array([np.median(x[seen >= seen.max() / 2], axis=0) for x, seen in pairs])
-    # Ward's distance, which is the same for any two stretches of one noise.
-    noise = np.quantile(counts / 4 * row_squares(halves[::2] - halves[1::2]), 2 / 3) + 1e-9
-    levels = (halves[::2] + halves[1::2]) / 2 / np.sqrt(noise)
+    views = []
+    for track in tracks:
+        pairs = zip(np.split(track.points, cuts), np.split(track.weights, cuts), strict=True)
+        # What was filled into a gap says nothing of the level.
+        halves = np.array([np.median(x[seen >= seen.max() / 2], axis=0) for x, seen in pairs])
+        # Ward's distance, which is the same for any two stretches of one noise.
+        noise = np.quantile(counts / 4 * row_squares(halves[::2] - halves[1::2]), 2 / 3) + 1e-9
+        views.append((halves[::2] + halves[1::2]) / 2 / np.sqrt(noise))
     groups = np.arange(len(starts))
     while groups.max() > 0:
         members = np.eye(groups.max() + 1)[groups].T * counts
         sizes = members.sum(axis=1)
-        apart = pdist(members @ levels / sizes[:, None], "sqeuclidean")
+        apart = np.max([pdist(members @ x / sizes[:, None], "sqeuclidean") for x in views], axis=0)
         kept, gone = np.triu_indices(len(sizes), 1)
         contrasts = apart / (1 / sizes[kept] + 1 / sizes[gone])
         if contrasts[pair := contrasts.argmin()] > least_contrast:

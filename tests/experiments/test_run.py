@@ -76,7 +76,7 @@ def test_launchers_give_the_rows_of_a_serial_sweep(launcher, tmp_path, monkeypat
         ("rate=1", ["rate=1", "[0, 1)"]),
         ("rate=-0.1", ["[0, 1)"]),
         ("rate=nan", ["[0, 1)"]),
-        ("rate=30%", ["rate=30%", "such as 0.3"]),
+        ("rate=30%", ["rate=30%", "give rate=0.3"]),
         ("rate=0.1,0.2", ["-m"]),
         ("rate", ["name=value"]),
         ("trials=0", ["trials=0", "1 or more"]),

@@ -35,7 +35,8 @@ def show(tab, tmp_path):
     faults = []
     listeners = {
         "pageerror": lambda error: faults.append(error.stack),
-        "console": lambda message: faults.append(message.text),
+        # Chromium remarks on the tests' own reading of pixels, which the page never does.
+        "console": lambda message: "getImageData" in message.text or faults.append(message.text),
         "request": lambda r: r.url.endswith("/a.html") or faults.append(r.url),
     }
 
