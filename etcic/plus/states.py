@@ -57,7 +57,8 @@ def fit_states(
 def shared_states(track: Track, shares: np.ndarray, price: float, settings: Settings) -> States:
     """The states in which the frames have these `shares` (frames, states)."""
     moments, shares = shared_moments(track, shares), shares * track.weights[:, None]
-    misfits = distances(track, moments, settings.ridge)[0] + _off_view(track, settings.ridge)
+    squares = distances(track, moments, settings.ridge)[0]
+    misfits = squares + _off_view(track, settings.ridge)[:, None]
     return States(moments, float(price), (shares * misfits).sum(axis=0) / shares.sum(axis=0))
 
 
@@ -69,7 +70,7 @@ def obey(costs: np.ndarray, known: np.ndarray | None) -> np.ndarray:
 
 
 def _off_view(track: Track, ridge: float) -> np.ndarray:
-    return track.strays.clip(0)[:, None] / ridge
+    return track.strays.clip(0) / ridge
 
 
 @dataclass(frozen=True)
@@ -135,4 +136,4 @@ def prices_in(view: View, frames: Frames) -> np.ndarray:
 def _misfit(track: Track, moments: np.ndarray, labels: np.ndarray, ridge: float) -> np.ndarray:
     """Each frame's squared distance from its state, inside the view and off it."""
     squares = distances(track, moments, ridge)[0][np.arange(len(labels)), labels]
-    return squares + track.strays.clip(0) / ridge
+    return squares + _off_view(track, ridge)
