@@ -51,7 +51,8 @@ def start(
     similarity = np.abs(filled @ filled.T) / np.sqrt(energy * energy.T + 1e-12)
     similarity *= mask @ mask.T >= min(MIN_SHARED, mask.shape[1])
     np.fill_diagonal(similarity, -1)
-    nearest = np.argpartition(similarity, -count, axis=1)[:, -count:]
+    # Frames with few entries have many ties, which an unstable sort breaks otherwise on each CPU.
+    nearest = np.argsort(similarity, axis=1, kind="stable")[:, -count:]
     half = sparse.csr_array(
         (np.full(nearest.size, 0.5 / count), nearest.ravel(), np.arange(size + 1) * count),
         shape=(size, size),

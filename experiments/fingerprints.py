@@ -9,7 +9,6 @@ import json
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +75,15 @@ def arithmetic() -> str:
 
 
 def differs(record: dict[str, Any], new: Iterable[tuple[str, str]]) -> bool:
-    """Whether more outcomes moved than rounding explains. It reads no more of `new` than needed."""
+    """Whether more probes moved than rounding explains. It reads no more of `new` than needed."""
     old = record.get("probes", {})
-    moved = (name for name, outcome in new if name in old and not _same(old[name], outcome))
-    return len(list(islice(moved, MAY_DIFFER + 1))) > MAY_DIFFER
+    moved = set()
+    for name, outcome in new:
+        if name in old and not _same(old[name], outcome):
+            moved.add(name.partition(",")[0])  # a recording that tips does so with any K
+            if len(moved) > MAY_DIFFER:
+                return True
+    return False
 
 
 def _same(old: str, new: str) -> bool:

@@ -115,11 +115,10 @@ def every_method() -> list[str]:
 def _methods(config: Mapping[str, Any], request: Request) -> list[Method]:
     """The experiment's methods, with the control among them whether it is named or not."""
     entries = every_method() if config["methods"] == "all" else as_list(config["methods"])
-    left_out = config.get("without", []) + config.get("too_long_for_quick", []) * request.quick
     methods = [
         method
         for entry in entries
-        if entry not in left_out
+        if entry not in config.get("without", [])
         for method in _variants(entry, config.get("settings", "own"))
         if request.show is None or method.name in request.show
     ]

@@ -2,7 +2,6 @@ held_out:
   title: All methods at their searched settings, on even-numbered sequences
   draw: [experiments.tables.accuracy, experiments.ranking.critical_differences]
   methods: all
-  too_long_for_quick: [ruptures]  # its searched segments do not fit a thinned sequence
   settings: tuned
   measures: [accuracy, ami, covering, edit, f1_10, f1_25, f1_50]
   conditions: ["${shared.even}"]

@@ -1,6 +1,6 @@
 name: fsc
 label: FSC
-version: 1
+version: 2
 estimator:
   _target_: baselines.fsc.FSC
   rank: 1

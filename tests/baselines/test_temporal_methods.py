@@ -78,9 +78,15 @@ def test_ruptures_finds_uneven_segments(rng):
     np.testing.assert_array_equal(Ruptures(3).fit_predict(frames), truth)
 
 
+def test_ruptures_shortens_segments_that_do_not_fit(rng):
+    truth = np.repeat(np.arange(3), [20, 45, 25])
+    frames = rng.normal(3 * truth[:, None], 1, (90, 20))
+    np.testing.assert_array_equal(Ruptures(3, shortest=40).fit_predict(frames), truth)
+
+
 def test_ruptures_refuses_more_segments_than_fit():
-    with pytest.raises(InputError, match="10 frames per segment"):
-        Ruptures(3).fit(np.eye(29))
+    with pytest.raises(InputError, match="2 frames per segment"):
+        Ruptures(3).fit(np.eye(5))
 
 
 def test_equal_blocks_ignores_the_values(rng):
