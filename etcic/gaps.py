@@ -1,7 +1,7 @@
 """Finding gaps in (frames, features) arrays, and computing around them."""
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
+from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 _SHORT_GAP = 8  # in mean steps from one observed value to the next
 
@@ -56,23 +56,6 @@ def long_gaps(missing: np.ndarray) -> np.ndarray:
     length = int(_SHORT_GAP * len(missing) * np.count_nonzero(seen) / max(seen.sum(), 1)) | 1
     cores = minimum_filter1d(missing, length, axis=0)
     return maximum_filter1d(cores, length, axis=0) if cores.any() else cores
-
-
-def smooth(values: np.ndarray, width: float, enough: float = 0.9) -> np.ndarray:
-    """A triangular mean over `width` frames each way; missing unless `enough` of them is seen."""
-    size = 2 * int(width / 2) + 1
-    if size == 1:
-        return values
-
-    def blur(columns: np.ndarray) -> np.ndarray:
-        rows = uniform_filter1d(np.ascontiguousarray(columns.T), size)
-        return uniform_filter1d(rows, size, output=rows).T
-
-    missing = np.isnan(values)
-    if not missing.any():
-        return blur(values)
-    seen = blur((~missing).astype(values.dtype))
-    return blur(np.where(missing, 0, values)) / np.where(seen > enough, seen, np.nan)
 
 
 def quantiles(values: np.ndarray, *shares: float) -> np.ndarray:

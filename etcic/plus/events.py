@@ -7,7 +7,7 @@ import numpy as np
 from etcic.labels import segments
 from etcic.plus.frames import Frames
 from etcic.plus.gaussians import Track, fit_costs
-from etcic.plus.states import Model, States, fit_states
+from etcic.plus.states import Model, fit_states
 
 MOST_EVENTS = 3
 
@@ -37,6 +37,5 @@ def with_events(model: Model, recordings: list[Frames], tracks: list[Track]) -> 
         # The event must be able to pay for the switches into it and out of it.
         price = max(settings.switch_share * gain / 2, 1e-9)
         price = min(price, old.price) if len(old.moments) > 1 else price
-        states = States(np.r_[old.moments, new.moments], price, np.r_[old.misfits, new.misfits])
-        model = replace(model, states=states)
+        model = replace(model, states=old.joined(new, price))
     return model

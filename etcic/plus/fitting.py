@@ -8,7 +8,7 @@ from etcic.labels import segments
 from etcic.plus.events import unexplained, with_events
 from etcic.plus.frames import Footing, Frames
 from etcic.plus.gaussians import Track
-from etcic.plus.lookalikes import link, moments
+from etcic.plus.lookalikes import link, moments, state_supports
 from etcic.plus.pose import fit_pose
 from etcic.plus.rhythm import fit_rhythm
 from etcic.plus.sampling import excerpts
@@ -80,9 +80,11 @@ class Study:
         best = search.run(self._prices(self.rhythm), places, bool(self.footing.is_ready.any()))
         span = self.timing.span
         self.score = best.score
+        supports = state_supports(self.evidence.shape_links.counts(best.labels))
 
         def attempt(view: View, track: Track, price: float | None) -> tuple[np.ndarray, Model]:
             states = fit_states(track, best.labels, price, span, self.settings)
+            states = replace(states, supports=supports)
             labels = states.label(track, self._prices(view), self.settings.ridge)
             return labels, Model(self.settings, span, self.footing, view, states)
 

@@ -56,6 +56,12 @@ def state_evidence(counts: np.ndarray) -> np.ndarray:
     return evidence(inside[..., 0, :], counts[..., 0, :, :].sum(axis=-1), inside[..., 1, :])
 
 
+def state_supports(counts: np.ndarray) -> np.ndarray:
+    """Of each label's links that would leave it by chance, the share that stay."""
+    inside, chance = counts.diagonal(axis1=1, axis2=2)
+    return ((inside - chance) / (counts[0].sum(axis=1) - chance).clip(1e-9)).clip(0, 1)
+
+
 def moments(weights: np.ndarray, count: int) -> np.ndarray:
     """Up to `count` frames to link, none deep in a gap. Even steps would beat with a cycle."""
     step = max(len(weights) / count, 1)

@@ -49,8 +49,13 @@ def _misfits(old: Parts, ridge: float) -> np.ndarray:
 
 
 def from_format_2(header: Parts, old: Parts) -> tuple[Parts, Parts]:
-    """Format 2 could not be taught, so its rhythm view had no trends."""
-    return header, old | {"view.trends": np.zeros((0, 0), np.float32)}
+    """Format 2 had no trends in its rhythm view, and another `doubt`, which no support lessened."""
+    settings = header["settings"] | {"doubt": Settings().doubt}
+    new = {
+        "view.trends": np.zeros((0, 0), np.float32),
+        "states.supports": 0 * old["states.misfits"] + 1,
+    }
+    return header | {"settings": settings}, old | new
 
 
 MIGRATIONS = (from_format_1, from_format_2)

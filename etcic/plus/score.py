@@ -12,6 +12,7 @@ from etcic.plus.settings import Settings
 from etcic.plus.summaries import pool
 from etcic.plus.timing import Timing
 
+LONG = 1000  # spans of data, which halve the weight of the prior on lengths
 PHASES = 100  # the charge for segments shorter than a cycle, which are phases of one action
 
 
@@ -98,7 +99,7 @@ class Judge:
         if timing.bout:
             return float(score - 4 * np.log(terms.mean_length / timing.bout) ** 2)
         is_phases = terms.median_length < timing.cycle
-        score -= weights.switch_charge * terms.switches * (1 + terms.switches)
+        score -= weights.switch_charge * terms.switches
         return float(score - PHASES * is_phases)
 
     def terms(self, tally: Tally) -> Terms:
@@ -107,15 +108,16 @@ class Judge:
         lengths = np.diff(np.sort(np.concatenate([inner, firsts])))
         shape, likeness = state_evidence(tally.links).sum(axis=1)
         pose, rhythm = ((self._costs - self._fit_costs(tally)) / self._masses).clip(0)
+        n_spans = firsts[-1] / timing.span
         return Terms(
             shape=shape,
             likeness=likeness,
             pose=pose,
             rhythm=rhythm,
             cue=max((cues[inner] - self._usual_cue).sum(), 0) / len(lengths),
-            unevenness=unevenness(lengths) if len(tally.rhythm) > 1 else 0,
+            unevenness=unevenness(lengths) / (1 + n_spans / LONG) if len(tally.rhythm) > 1 else 0,
             n_states=len(tally.rhythm),
-            switches=len(inner) * timing.span / firsts[-1],
+            switches=len(inner) / n_spans,
             median_length=np.sort(lengths)[len(lengths) // 2],
             mean_length=firsts[-1] / len(lengths),
         )

@@ -96,10 +96,9 @@ class Search:
         by_links = Cutter(frames, link_costs(atoms.links[0]), 0 * evidence.cues)
         lags = 0
         for count in self._segment_counts(len(frames) - 1):
-            posed = _cut(atoms, by_pose.cut(count, self.settings.duration_weight / 3))
+            posed = _cut(atoms, by_pose.cut(count, 2.5 * self.settings.duration_weight))
             moving = ways_of_moving(posed.pose, self.settings.mean_share)
-            by_motion, by_place = (merge_gaussians(m, fewest, ridge) for m in (moving, posed.pose))
-            self._offer_groupings(posed, [*by_motion, *by_place])
+            self._offer_groupings(posed, [*merge_gaussians(moving, fewest, ridge)])
             if lags < 2:
                 linked = _cut(atoms, by_links.cut(count, 0))
                 top = self._offer_groupings(linked, [*merge_linked(linked.links[0], fewest)])
@@ -109,9 +108,13 @@ class Search:
     def _try_splits(self, prices: np.ndarray) -> None:
         """Split the rhythm view into ever more states, for brief bouts and for long ones."""
         span, _, bout = self.evidence.timing
+        last = -np.inf
         for spans in [bout / span / 4] if bout else self.settings.prices:
             split = self._climb(self.evidence.rhythm, spans, prices)
             self.best = max(self.best, split, key=lambda each: each.score)
+            if split.score < last:  # so longer bouts would do no better
+                return
+            last = split.score
 
     def _segment_counts(self, n_atoms: int) -> Iterator[int]:
         """Every count that could be the number of states; then steps of 15%."""
@@ -126,8 +129,7 @@ class Search:
     def _offer_groupings(self, cut: Tally, groupings: list[np.ndarray]) -> float:
         """Keep the best of them if it is the best so far, and return its score."""
         allowed = (each for each in groupings if len(set(each.tolist())) <= self.most)
-        distinct = {each.tobytes(): each for each in map(renumbered, allowed)}.values()
-        tallies = [cut.merged(groups) for groups in distinct]
+        tallies = [cut.merged(renumbered(groups)) for groups in allowed]
         scores = [*map(self.judge.score, tallies)]
         if (top := max(scores)) > self.best.score:
             self.best = Proposal(top, tallies[scores.index(top)].labels)
@@ -159,8 +161,10 @@ class Search:
         if not rungs:
             return Proposal(-np.inf, self.judge.whole.labels)
         # The top is often flat, and there chance would choose. Its near edge is steady.
-        nearest = rungs[np.argmax(scores >= scores.max() - self.settings.slack)]
-        return nearest._replace(score=scores.max())
+        edge = scores.argmax()
+        while edge and scores[edge - 1] >= scores.max() - self.settings.slack:
+            edge -= 1
+        return rungs[edge]._replace(score=scores.max())
 
 
 def _cut(atoms: Tally, path: np.ndarray) -> Tally:

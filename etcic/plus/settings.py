@@ -20,18 +20,18 @@ class Settings:
     # Proposals
     jump_weight: float = 0.45
     change_weight: float = 0.18
-    mean_share: float = 0.0  # how much a segment's place counts when grouping by shape
+    mean_share: float = 0.05  # how much a segment's place counts when grouping by shape
     prices: tuple[float, ...] = (0.6, 2.5, 8.0)  # of a switch while splitting, in nats times spans
 
     # The score
-    shape_weight: float = 0.8
-    likeness_weight: float = 0.4
-    pose_weight: float = 0.1
-    rhythm_weight: float = 0.13
-    duration_weight: float = 0.12  # a third of it steers the cuts
-    switch_charge: float = 1.0
+    shape_weight: float = 0.65
+    likeness_weight: float = 0.42
+    pose_weight: float = 0.15
+    rhythm_weight: float = 0.12
+    duration_weight: float = 0.1  # it steers the cuts too
+    switch_charge: float = 2.0
     state_charge: float = 0.028
-    slack: float = 0.03  # of score, that is given up for fewer states
+    slack: float = 0.02  # of score, that is given up for fewer states
     least_contrast: float = 10.0  # between states of no pattern, over that within a segment
 
     # Teaching
@@ -39,5 +39,5 @@ class Settings:
 
     # Labelling
     switch_share: float = 0.35  # price of a switch, as a share of the gain of an average segment
-    doubt: float = 0.1  # of a switch: a rival that costs so much more has odds of 1 to 2
+    doubt: float = 0.15  # taken off the confidence in a state that look-alikes do not bear out
     novelty: float = 3.0  # times a state's usual misfit, from which a stretch is unlike it

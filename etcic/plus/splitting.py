@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from etcic.gaps import smooth
 from etcic.labels import renumbered
 from etcic.plus.gaussians import Track, shared_moments, state_moments
 from etcic.plus.summaries import group_means
-from etcic.plus.viterbi import cheapest_path, frame_costs, memberships
+from etcic.plus.viterbi import cheapest_path, frame_costs, shares_of
+from etcic.smoothing import smooth
 
 ROUNDS = 6
 CENTRING = 0.9  # not all: each recording may hold a single action
@@ -66,9 +66,8 @@ class Splitter:
             found = cheapest_path(costs, self.prices)
             if not np.bincount(found, minlength=len(moments)).all():
                 break
-            labels, sharpness = found, self.sharpness
-            shares = memberships(np.exp(-sharpness * costs), np.exp(-sharpness * self.prices))
-            moments = shared_moments(self.track, shares)
+            labels = found
+            moments = shared_moments(self.track, shares_of(costs, self.prices, self.sharpness))
             if self.bout:
                 n_bouts = np.count_nonzero((np.diff(labels) != 0) | (self.prices[1:] == 0)) + 1
                 price *= np.clip(self.bout * n_bouts / len(labels), 0.5, 2)

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from etcic.gaps import smooth
 from etcic.labels import boundaries, renumbered
-from etcic.plus.confidence import margins, probabilities
 from etcic.plus.frames import CHUNK_FRAMES, Footing, Frames
 from etcic.plus.gaussians import Track, distances, gain, shared_moments, state_moments
 from etcic.plus.pose import Pose
@@ -16,10 +14,12 @@ from etcic.plus.sampling import chunks
 from etcic.plus.settings import Settings
 from etcic.plus.shapes import Shapes, ShapesAndRhythm
 from etcic.plus.summaries import group_means
-from etcic.plus.viterbi import cheapest_path, frame_costs, switch_prices
+from etcic.plus.viterbi import cheapest_path, frame_costs, shares_of, switch_prices
+from etcic.smoothing import smooth
 
 View = Pose | Rhythm | Shapes | ShapesAndRhythm
 LASTING = 3  # spans over which a misfit is averaged before it counts
+SHARPNESS = 6  # nats for a switch; neighbouring frames are no independent witnesses
 LONG_BOUT = 400  # spans; longer bouts do not make a switch any dearer
 
 
@@ -30,6 +30,7 @@ class States:
     moments: np.ndarray  # (states, 1 + d, 1 + d)
     price: float
     misfits: np.ndarray  # (states,) the mean over each state's own frames
+    supports: np.ndarray  # (states,) from 0 to 1: how far look-alikes bear each out
 
     def label(
         self, track: Track, prices: np.ndarray, ridge: float, known: np.ndarray | None = None
@@ -37,8 +38,12 @@ class States:
         costs = frame_costs(track, self.moments, self.price, ridge)
         return cheapest_path(obey(costs, known), prices)
 
+    def joined(self, other: "States", price: float) -> "States":
+        moments, misfits = np.r_[self.moments, other.moments], np.r_[self.misfits, other.misfits]
+        return States(moments, price, misfits, np.r_[self.supports, other.supports])
+
     def only(self, order: np.ndarray) -> "States":
-        return States(self.moments[order], self.price, self.misfits[order])
+        return States(self.moments[order], self.price, self.misfits[order], self.supports[order])
 
 
 def fit_states(
@@ -51,15 +56,15 @@ def fit_states(
     labels = renumbered(labels)
     misfit = _misfit(track, moments, labels, settings.ridge)
     means = group_means(np.c_[misfit * track.weights, track.weights], labels)
-    return States(moments, float(price), means[:, 0] / means[:, 1])
+    return States(moments, float(price), means[:, 0] / means[:, 1], np.zeros(len(means)))
 
 
 def shared_states(track: Track, shares: np.ndarray, price: float, settings: Settings) -> States:
-    """The states in which the frames have these `shares` (frames, states)."""
+    """The taught states, in which the frames have these `shares` (frames, states)."""
     moments, shares = shared_moments(track, shares), shares * track.weights[:, None]
     squares = distances(track, moments, settings.ridge)[0]
-    misfits = squares + _off_view(track, settings.ridge)[:, None]
-    return States(moments, float(price), (shares * misfits).sum(axis=0) / shares.sum(axis=0))
+    misfits = (shares * (squares + _off_view(track, settings.ridge)[:, None])).sum(axis=0)
+    return States(moments, float(price), misfits / shares.sum(axis=0), np.ones(len(moments)))
 
 
 def obey(costs: np.ndarray, known: np.ndarray | None) -> np.ndarray:
@@ -113,10 +118,14 @@ class Model:
         prices = prices_in(self.view, frames)
         labels = cheapest_path(obey(costs, known), prices)
         novelty = self.novelty(track, labels)
-        familiarity = 1 / (1 + novelty.clip(max=1e6) ** 4)
-        trust = track.weights**0.25 * familiarity
-        shares = probabilities(margins(costs, prices, labels), labels, trust, self.settings.doubt)
-        return Assessment(labels, shares, shares.max(axis=1) * familiarity, novelty > 1)
+        familiarity = 1 / (1 + (2 * novelty - 1).clip(0, 1e6) ** 2)
+        shares = _evened(shares_of(costs, prices, SHARPNESS), track.weights**0.25 * familiarity)
+        # Summed over all paths, a frame's likeliest state need not lie on the best one.
+        np.put_along_axis(shares, labels[:, None], shares.max(axis=1, keepdims=True) + 1e-6, axis=1)
+        shares /= shares.sum(axis=1, keepdims=True)
+        support = 1 - self.settings.doubt * (1 - self.states.supports[labels])
+        confidence = shares.max(axis=1) * support * familiarity
+        return Assessment(labels, _evened(shares, support), confidence, novelty > 1)
 
 
 class Assessment(NamedTuple):
@@ -124,13 +133,18 @@ class Assessment(NamedTuple):
 
     labels: np.ndarray
     probabilities: np.ndarray  # (frames, states), largest at the label
-    confidence: np.ndarray  # the label's probability, less the chance that no state fits
+    confidence: np.ndarray  # the label's probability, less doubt about its state
     is_novel: np.ndarray  # whether the frame's surroundings are unlike every state
 
 
 def prices_in(view: View, frames: Frames) -> np.ndarray:
     """The price of a switch into each frame. Only the pose view is sharp enough to heed jumps."""
     return switch_prices(frames.jumps * isinstance(view, Pose))
+
+
+def _evened(shares: np.ndarray, trust: np.ndarray) -> np.ndarray:
+    """Each frame's `shares`, which become equal as its `trust` falls to 0."""
+    return trust[:, None] * shares + (1 - trust[:, None]) / shares.shape[1]
 
 
 def _misfit(track: Track, moments: np.ndarray, labels: np.ndarray, ridge: float) -> np.ndarray:

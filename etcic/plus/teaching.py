@@ -11,7 +11,7 @@ from etcic.plus.gaussians import Track, shared_moments
 from etcic.plus.rhythm import Rhythm, describe, stride_of, trend
 from etcic.plus.settings import Settings
 from etcic.plus.states import Model, obey, shared_states
-from etcic.plus.viterbi import frame_costs, memberships
+from etcic.plus.viterbi import frame_costs, shares_of
 
 ROUNDS = 2  # of learning from the other frames; more drift from the names to natural clusters
 SHARPNESS = 4  # nats for a switch, when those frames are shared out
@@ -44,7 +44,7 @@ def teach(
 
     length = min((bout or _usual_length(lessons, span)) / span, LONG_LESSON)
     price = settings.lesson_price * span * length**3
-    switches = np.exp(-SHARPNESS * ~np.isin(np.arange(len(rows)), firsts))
+    prices = 1.0 - np.isin(np.arange(len(rows)), firsts)
     shares = taught = taught / taught.sum(axis=0)
     for remaining in range(ROUNDS, -1, -1):
         axes = _telling_axes(rows, shares * weights[:, None], settings)
@@ -52,7 +52,7 @@ def teach(
         if remaining:
             moments = shared_moments(track, shares)
             costs = frame_costs(track, moments, price / stride, settings.ridge)
-            likely = memberships(np.exp(-SHARPNESS * obey(costs, known)), switches) ** 4
+            likely = shares_of(obey(costs, known), prices, SHARPNESS) ** 4
             # The sure frames count most, and all of them half as much as the lessons.
             shares = 2 * taught + likely / likely.sum(axis=0).clip(1)
     view = replace(rhythm, axes=axes[: len(axes) // 2], trends=axes[len(axes) // 2 :])

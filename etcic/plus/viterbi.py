@@ -55,6 +55,11 @@ def cheapest_path(costs: np.ndarray, prices: np.ndarray) -> np.ndarray:
     return labels
 
 
+def shares_of(costs: np.ndarray, prices: np.ndarray, sharpness: float) -> np.ndarray:
+    """The `memberships` if a switch at the full price costs `sharpness` nats."""
+    return memberships(np.exp(-sharpness * costs), np.exp(-sharpness * prices))
+
+
 @njit(cache=True)
 def memberships(fits: np.ndarray, switches: np.ndarray) -> np.ndarray:
     """Each frame's share in each state over all paths, by the forward and backward passes.

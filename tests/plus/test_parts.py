@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.ndimage import uniform_filter1d
 from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
-from etcic.gaps import interpolate, long_gaps, quantiles, smooth
+from etcic.gaps import interpolate, long_gaps, quantiles
 from etcic.labels import renumbered
 from etcic.plus.cues import changes, jumps
 from etcic.plus.cutting import best_path, link_costs
@@ -22,6 +23,7 @@ from etcic.plus.settings import Settings
 from etcic.plus.summaries import group_means, pool, principal_axes, prototypes
 from etcic.plus.timing import find_timing
 from etcic.plus.viterbi import cheapest_path, memberships
+from etcic.smoothing import smooth
 from etcic.stuck import without_stuck
 from tests.plus.recordings import blobs, with_gaps
 
@@ -189,6 +191,14 @@ def test_excerpts_stay_inside_their_recordings(lengths, total):
     pieces = excerpts(lengths, total, 20)
     assert all(0 <= rows.start < rows.stop <= lengths[i] for i, rows in pieces)
     assert sum(rows.stop - rows.start for _, rows in pieces) <= total + 20
+
+
+@given(generators, st.integers(1, 30), st.integers(1, 80))
+def test_smoothing_matches_scipy(rng, n_frames, reach):
+    values = expected = rng.normal(size=(n_frames, 3))
+    for _ in range(2):
+        expected = uniform_filter1d(expected, 2 * reach + 1, axis=0)
+    assert smooth(values, 2 * reach) == pytest.approx(expected)
 
 
 def test_a_mean_over_a_long_gap_is_missing():
