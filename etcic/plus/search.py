@@ -12,7 +12,7 @@ from etcic.plus.grouping import merge_gaussians, merge_linked, ways_of_moving
 from etcic.plus.lookalikes import state_evidence
 from etcic.plus.score import Evidence, Judge, Tally
 from etcic.plus.settings import Settings
-from etcic.plus.significance import are_plateaus, move_alike, regrouped
+from etcic.plus.significance import are_plateaus, lie_apart, move_alike, regrouped
 from etcic.plus.splitting import Splitter
 
 ALWAYS_CUT = 16  # segments; finer cuts are tried while they win
@@ -60,11 +60,10 @@ class Search:
         bout = self.evidence.timing.bout
         if bout or not (is_short and self.fewest > 1):
             self._try_splits(prices)
-        if self.best.price and not bout:
+        if self.best.price and not bout and lie_apart(places, self.best.labels):
             # The rhythm view blurs a sudden step, and may have made a state of the blur.
             levels = self._climb(places, self.settings.prices[0], prices)
-            is_sure = are_plateaus(places, levels.labels, self.evidence.timing.span)
-            if is_sure or levels.score > self.best.score:
+            if are_plateaus(places, levels.labels, self.evidence.timing.span):
                 self.best = levels._replace(price=None)
         shapes = state_evidence(self.evidence.shape_links.counts(renumbered(self.best.labels)))
         has_pattern = np.sort(shapes)[:-1].sum() > NO_PATTERN

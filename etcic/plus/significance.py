@@ -8,12 +8,18 @@ from etcic.plus.gaussians import Track, gain, state_moments
 from etcic.plus.summaries import group_means, row_squares
 
 
+def lie_apart(track: Track, labels: np.ndarray) -> bool:
+    """Whether the states' means hold most of the variance."""
+    return bool(
+        2 * row_squares(_noise(track, labels)).sum() < row_squares(_noise(track, 0 * labels)).sum()
+    )
+
+
 def are_plateaus(track: Track, labels: np.ndarray, span: float) -> bool:
     """Whether the states are levels far apart, with one noise around them that does not last."""
-    points, labels = track.points[:, 1:], renumbered(labels)
-    noise = points - group_means(points, labels)[labels]
-    if 2 * np.square(noise).sum() >= np.square(points - points.mean(axis=0)).sum():
+    if not lie_apart(track, labels):
         return False
+    noise = _noise(track, labels)
     for series in (noise, abs(noise) - group_means(abs(noise), labels)[labels]):
         signs = np.sign(series) * (abs(series) > 0.05)  # a flat level has no noise to judge
         signs -= signs.mean(axis=0)
@@ -21,6 +27,10 @@ def are_plateaus(track: Track, labels: np.ndarray, span: float) -> bool:
         if any(abs(np.sum(signs[lag:] * signs[:-lag])) > 0.2 * signs.size for lag in lags):
             return False
     return move_alike(track, labels)
+
+
+def _noise(track: Track, labels: np.ndarray) -> np.ndarray:
+    return (track.points - group_means(track.points, labels)[labels])[:, 1:]
 
 
 def move_alike(track: Track, labels: np.ndarray) -> bool:

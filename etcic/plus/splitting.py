@@ -61,12 +61,14 @@ class Splitter:
         With shares in place of labels, a slight change of the data changes the result slightly.
         """
         moments = state_moments(self.track, labels)
-        for _ in range(ROUNDS):
+        for remaining in reversed(range(ROUNDS)):
             costs = frame_costs(self.track, moments, price, self.ridge)
             found = cheapest_path(costs, self.prices)
             if not np.bincount(found, minlength=len(moments)).all():
                 break
-            labels = found
+            labels, has_moved = found, (found != labels).any()
+            if not (self.bout or (remaining and has_moved)):
+                break
             moments = shared_moments(self.track, shares_of(costs, self.prices, self.sharpness))
             if self.bout:
                 n_bouts = np.count_nonzero((np.diff(labels) != 0) | (self.prices[1:] == 0)) + 1
