@@ -25,6 +25,9 @@ plus_ablation:
       label: Without the rhythm gain
       estimator: {settings: {_target_: etcic.plus.settings.Settings, rhythm_weight: 0}}
     - method: etcic_plus
+      label: Without the pose gain
+      estimator: {settings: {_target_: etcic.plus.settings.Settings, pose_weight: 0}}
+    - method: etcic_plus
       label: Choosing the number of states
       estimator: {n_clusters: null}
     - equal_blocks

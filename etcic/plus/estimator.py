@@ -164,7 +164,8 @@ class ETCICPlus(FrameClusterer):
             if self.scaling == "shared" and (absent := np.isnan(whole[0])).any():
                 columns = footing.columns
                 usual = np.tile(columns.medians, (len(whole), 1))
-                usual[:, columns.kept] += footing.frames(whole, Settings()).values * columns.scales
+                expected = footing.frames(whole, self.model_.settings).values
+                usual[:, columns.kept] += expected * columns.scales
                 whole[:, absent] = usual[:, absent]
             filled.append(like(original, in_order(whole, self._names(), column_names(original))))
         return _shaped_like(X, filled)

@@ -108,15 +108,15 @@ class Judge:
         lengths = np.diff(np.sort(np.concatenate([inner, firsts])))
         shape, likeness = state_evidence(tally.links).sum(axis=1)
         pose, rhythm = ((self._costs - self._fit_costs(tally)) / self._masses).clip(0)
-        n_spans = firsts[-1] / timing.span
+        n_spans, n_states = firsts[-1] / timing.span, len(tally.rhythm)
         return Terms(
             shape=shape,
             likeness=likeness,
             pose=pose,
             rhythm=rhythm,
             cue=max((cues[inner] - self._usual_cue).sum(), 0) / len(lengths),
-            unevenness=unevenness(lengths) / (1 + n_spans / LONG) if len(tally.rhythm) > 1 else 0,
-            n_states=len(tally.rhythm),
+            unevenness=unevenness(lengths) * (1 - 1 / n_states) / (1 + n_spans / LONG),
+            n_states=n_states,
             switches=len(inner) / n_spans,
             median_length=np.sort(lengths)[len(lengths) // 2],
             mean_length=firsts[-1] / len(lengths),

@@ -95,7 +95,7 @@ class Search:
         by_links = Cutter(frames, link_costs(atoms.links[0]), 0 * evidence.cues)
         lags = 0
         for count in self._segment_counts(len(frames) - 1):
-            posed = _cut(atoms, by_pose.cut(count, 2.5 * self.settings.duration_weight))
+            posed = _cut(atoms, by_pose.cut(count, 2 * self.settings.duration_weight))
             moving = ways_of_moving(posed.pose, self.settings.mean_share)
             self._offer_groupings(posed, [*merge_gaussians(moving, fewest, ridge)])
             if lags < 2:

@@ -24,13 +24,13 @@ class Settings:
     prices: tuple[float, ...] = (0.6, 2.5, 8.0)  # of a switch while splitting, in nats times spans
 
     # The score
-    shape_weight: float = 0.65
-    likeness_weight: float = 0.42
-    pose_weight: float = 0.15
+    shape_weight: float = 0.7
+    likeness_weight: float = 0.33
+    pose_weight: float = 0.14
     rhythm_weight: float = 0.12
-    duration_weight: float = 0.1  # it steers the cuts too
+    duration_weight: float = 0.12  # it steers the cuts too
     switch_charge: float = 2.0
-    state_charge: float = 0.028
+    state_charge: float = 0.025
     slack: float = 0.02  # of score, that is given up for fewer states
     least_contrast: float = 10.0  # between states of no pattern, over that within a segment
 
