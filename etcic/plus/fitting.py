@@ -93,14 +93,11 @@ class Study:
         if best.labels.any() and _are_same_segments(attempts[0][0], best.labels):
             return attempts[0][1]
         attempts.insert(0, attempt(self.rhythm, self.evidence.rhythm, best.price))
-        scores = [search.score(labels) for labels, _ in attempts]
         # A split was made in the rhythm view, but a cut may rest on shapes.
-        least = search.score(best.labels) - self.settings.slack * bool(best.price)
-        if self.channels.size and max(scores) < least:
+        if self.channels.size and best.labels.any() and not best.price:
             shapes = ShapesAndRhythm(fit_shapes(self.channels, best.labels, span), self.rhythm)
             attempts.append(attempt(shapes, self._track(shapes), None))
-            scores.append(search.score(attempts[-1][0]))
-        return attempts[np.argmax(scores)][1]
+        return max(attempts, key=lambda each: np.mean(each[0] == best.labels))[1]
 
     def _evidence(self, thinning: int) -> Evidence:
         """One moment in so many asks for its look-alikes, where there are plenty."""

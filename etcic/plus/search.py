@@ -79,7 +79,7 @@ class Search:
         count = len(boundaries(self.best.labels)) + 3
         if count > len(cutter.frames) / 2:  # so many returns to a state are no accident
             return self.best
-        edges = cutter.frames[cutter.cut(count, 0)]
+        edges = np.union1d(cutter.frames[cutter.cut(count, 0)], boundaries(self.best.labels))
         labels = regrouped(views, edges, self.evidence.timing.span, self.settings.least_contrast)
         is_allowed = self.fewest <= labels.max() + 1 <= self.most
         return Proposal(self.score(labels), labels, self.best.price) if is_allowed else self.best

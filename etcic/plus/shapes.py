@@ -85,21 +85,22 @@ def shape_links(
 
 
 def fit_shapes(channels: np.ndarray, labels: np.ndarray, span: float) -> Shapes:
-    """Learn words, and how much more often than usual each occurs in each state."""
+    """Learn words, and the votes for each state whose sums best tell the `labels`."""
     frames = spread(len(channels) - 1, N_LESSONS)
-    states = np.eye(labels.max() + 1, dtype=np.float32)[labels[frames]]
-    widths, words, votes = [], [], []
-    for width in (used := _widths(channels, span)):
+    widths, words, sayings = [], [], []
+    for width in _widths(channels, span):
         rows = np.nan_to_num(windows(channels, frames, width))
         typical = group_means(rows, prototypes(rows, N_WORDS))
         kept, said = np.unique(nearest(rows, typical), return_inverse=True)
         widths.append(np.full(len(kept), width))
         words.append(typical[kept])
-        votes.append(
-            (group_means(states, said) - states.mean(axis=0))
-            / states.std(axis=0).clip(0.1)
-            / len(used)
-        )
+        sayings.append(said)
+    states = np.eye(labels.max() + 1, dtype=np.float32)[labels[frames]]
+    untold = 2 * (states - states.mean(axis=0)) / states.std(axis=0).clip(0.1)
+    votes = [np.zeros((len(each), states.shape[1]), np.float32) for each in words]
+    for own, said in [*zip(votes, sayings, strict=True)] * 4:  # least squares, a width at a time
+        own += (step := group_means(untold, said))
+        untold -= step[said]
     return Shapes(*map(np.concatenate, (widths, words, votes)))
 
 
