@@ -11,6 +11,7 @@ from etcic.plus.sampling import spread
 
 N_CANDIDATES = 120
 SPREAD_FLOOR = 0.05  # lengths within about 20% of each other count as equal
+TRIED_SPREADS = np.array([0.02, 0.1, 1.0])
 
 
 class Cutter:
@@ -32,7 +33,15 @@ class Cutter:
         gain = max(self.costs[-1, 0] - _cheapest(self.costs, n_segments)[-1, -1], 1e-9)
         costs = self.costs * (n_segments / gain) - self.cues
         surprise = np.square(self.log_lengths - np.log(self.frames[-1] / n_segments))
-        return best_path(costs + evenness * surprise, n_segments)
+        # The penalty is concave in the spread of lengths, so it is the least of its tangents.
+        slopes = np.unique(evenness / (TRIED_SPREADS + SPREAD_FLOOR))
+        paths = [best_path(costs + slope * surprise, n_segments) for slope in slopes]
+        totals = [
+            costs[path[1:], path[:-1]].sum()
+            + evenness * n_segments * unevenness(np.diff(self.frames[path]))
+            for path in paths
+        ]
+        return paths[np.argmin(totals)]
 
 
 def candidates(cues: np.ndarray, count: int) -> np.ndarray:

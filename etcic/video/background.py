@@ -23,15 +23,22 @@ _SQUARE = np.ones((3, 3), np.uint8)
 
 @dataclass(frozen=True)
 class Background:
-    """The scene without its subject, and the difference from it at which the subject begins."""
+    """The scene without its subject, and the difference from it at which the subject begins.
+
+    `furnished` is the same scene with the things that it holds only at times.
+    """
 
     image: np.ndarray
     contrast: float
+    furnished: np.ndarray | None = None
 
     def foreground(self, image: np.ndarray) -> np.ndarray:
         """(height, width) float32, from 0 to 1. The rise is gradual, so noise flips no pixel."""
         ramp = np.clip(np.arange(256) / self.contrast - 0.5, 0, 1).astype(np.float32)
-        return cv2.LUT(_difference(image, self.image), ramp)
+        apart = difference(image, self.image)
+        if self.furnished is not None:
+            apart = cv2.min(apart, difference(image, self.furnished))
+        return cv2.LUT(apart, ramp)
 
     def outline_share(self, samples: np.ndarray) -> float:
         """How much of the edges around the foreground are the samples' and not the background's.
@@ -56,7 +63,7 @@ def fit_background(samples: np.ndarray) -> Background:
 
 
 def _contrast(samples: np.ndarray, background: np.ndarray) -> float:
-    differences = np.stack([_difference(sample, background)[::2, ::2] for sample in samples])
+    differences = np.stack([difference(sample, background)[::2, ::2] for sample in samples])
     noise = float(np.clip(4 * np.quantile(differences, 0.25), *_NOISE))
     clear = differences[differences > noise]
     subject = float(np.quantile(clear, 0.75)) if len(clear) else 0
@@ -68,7 +75,7 @@ def _remove_ghosts(background: np.ndarray, sample: np.ndarray, contrast: float) 
     patches, own, behind = _outlines(sample, background, contrast)
     if (is_ghost := behind > _SHARPER * own).any():
         ghosts = cv2.dilate(is_ghost.take(patches).view(np.uint8), _SQUARE)
-        cv2.copyTo(_exposed_like(sample, background), ghosts, background)
+        cv2.copyTo(exposed_like(sample, background), ghosts, background)
 
 
 def _outlines(
@@ -79,7 +86,7 @@ def _outlines(
     Mean colours inside and outside are compared. Gradients would take a rough floor for the
     subject, and a smooth animal on it for the floor.
     """
-    pixels = (_difference(sample, background) > contrast).view(np.uint8)
+    pixels = (difference(sample, background) > contrast).view(np.uint8)
     differs = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, _SQUARE, iterations=2)
     count, patches = cv2.connectedComponents(differs)
     rim = np.divmod(np.flatnonzero(differs > cv2.erode(differs, _SQUARE)), differs.shape[1])
@@ -94,7 +101,7 @@ def _outlines(
     outside = colours(background, 1 - differs)
     own, behind = (
         np.abs(colours(image, differs) - outside).max(axis=1)
-        for image in (_exposed_like(sample, background), background)
+        for image in (exposed_like(sample, background), background)
     )
     shared = np.minimum(own, behind)  # the scene's own edges, which say nothing
     own, behind = (np.bincount(patches[rim], steps - shared, count) for steps in (own, behind))
@@ -106,18 +113,19 @@ def _mean_where_free(samples: np.ndarray, background: np.ndarray, contrast: floa
     total = background.astype(np.float32)
     count = np.ones(background.shape[:2], np.float32)
     for sample in samples:
-        free = cv2.erode((_difference(sample, background) <= contrast).view(np.uint8), _SQUARE)
-        cv2.accumulate(_exposed_like(sample, background), total, free)
+        free = cv2.erode((difference(sample, background) <= contrast).view(np.uint8), _SQUARE)
+        cv2.accumulate(exposed_like(sample, background), total, free)
         count += free
     return (total / count[..., None]).round().astype(np.uint8)
 
 
-def _difference(image: np.ndarray, background: np.ndarray) -> np.ndarray:
-    colours = cv2.absdiff(_exposed_like(image, background), background)
+def difference(image: np.ndarray, background: np.ndarray) -> np.ndarray:
+    """(height, width) uint8: how far the strongest colour is from the background's."""
+    colours = cv2.absdiff(exposed_like(image, background), background)
     return cv2.blur(_strongest_colour(colours), (3, 3))
 
 
-def _exposed_like(image: np.ndarray, background: np.ndarray) -> np.ndarray:
+def exposed_like(image: np.ndarray, background: np.ndarray) -> np.ndarray:
     """Undo a change of light or of the camera's exposure, as most of the picture shows it."""
     own, wanted = (
         cv2.resize(each, _EXPOSURE_GRID, interpolation=cv2.INTER_NEAREST) + np.float32(_BLACK)

@@ -10,6 +10,7 @@ import numpy as np
 
 from etcic.video.background import Background, fit_background
 from etcic.video.masks import Frame
+from etcic.video.props import with_props
 from etcic.video.silhouette import Window, find_window, silhouette_features
 
 _WORKING_PIXELS = 320 * 240
@@ -36,7 +37,7 @@ class Scene:
 def survey(frames: Iterable[Frame]) -> Scene:
     """Learn the scene from frames spread over the whole video."""
     samples = _sample(frames)
-    background = fit_background(samples)
+    background = with_props(fit_background(samples), samples)
     windows = [window for each in samples if (window := find_window(background.foreground(each)))]
     if not windows:
         return Scene(background, 1, "nothing stands out from the background")

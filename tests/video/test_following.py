@@ -78,6 +78,25 @@ def test_a_subject_that_mostly_stands_still_is_not_background(grain):
     assert np.abs(background.image.astype(int) - wall[..., None]).max() < 10
 
 
+@pytest.mark.parametrize("level", [60, 250], ids=["chair", "sun"])
+def test_a_thing_that_is_moved_is_no_part_of_the_subject(level, tmp_path):
+    frames, actions = film([each for each in SCRIPT if each[0] != "absent"])
+    frames = np.concatenate([frames, np.broadcast_to(room()[:, ::-1], frames.shape)], axis=2)
+    expected = read_video(write(tmp_path / "bare.mkv", frames), view="subject").values
+    frames[:130, 35:60, 170:185] = frames[130:, 30:55, 220:235] = level
+    values = read_video(write(tmp_path / "a.mkv", frames)).values
+    assert_allclose(values, expected, atol=0.1)
+    path = write(tmp_path / "a.mp4", with_sensor_noise(frames), "libx264", crf=23)
+    assert accuracy(actions, etcic.segment(path, states=3).labels[0]) > 95
+
+
+def test_a_subject_that_rests_beside_a_thing_is_not_taken_for_one(tmp_path):
+    frames, _ = film([("walk", 30, 1), ("stand", 15, 1), ("stand", 15, 1), ("walk", 25, 1)], 30)
+    expected = read_video(write(tmp_path / "bare.mkv", frames), view="subject").values
+    frames[20:, 35:60, 105:120] = 60
+    assert_allclose(read_video(write(tmp_path / "a.mkv", frames)).values, expected, atol=0.1)
+
+
 def test_a_subject_that_differs_only_in_colour_is_followed(tmp_path):
     frames, _ = film(VISIT, 20)
     coloured = np.where(frames[..., None] == 40, np.uint8([230, 130, 130]), in_colour(frames))
