@@ -86,7 +86,7 @@ class Judge:
         self._masses = np.array([self.whole.pose[0, 0, 0], self.whole.rhythm[0, 0, 0]])
         # Where tracking jumps all the time, a jump at a boundary says nothing.
         rivals = candidates(evidence.cues, min(N_CANDIDATES, len(evidence.cues) // 4))[:-1]
-        self._usual_cue = max(np.quantile(evidence.cues[rivals], 0.75), 0)
+        self._usual_cue = max(np.quantile(evidence.cues[rivals], 2 / 3), 0)
         self._is_inner = ~np.isin(np.arange(evidence.firsts[-1] + 1), evidence.firsts)
 
     def score(self, tally: Tally) -> float:

@@ -12,7 +12,7 @@ from etcic.plus.grouping import merge_gaussians, merge_linked, ways_of_moving
 from etcic.plus.lookalikes import state_evidence
 from etcic.plus.score import Evidence, Judge, Tally
 from etcic.plus.settings import Settings
-from etcic.plus.significance import are_plateaus, lie_apart, move_alike, regrouped
+from etcic.plus.significance import are_plateaus, level_share, move_alike, regrouped
 from etcic.plus.splitting import Splitter
 
 ALWAYS_CUT = 16  # segments; finer cuts are tried while they win
@@ -60,7 +60,7 @@ class Search:
         bout = self.evidence.timing.bout
         if bout or not (is_short and self.fewest > 1):
             self._try_splits(prices)
-        if self.best.price and not bout and lie_apart(places, self.best.labels):
+        if self.best.price and not bout and level_share(places, self.best.labels) > 1 / 4:
             # The rhythm view blurs a sudden step, and may have made a state of the blur.
             levels = self._climb(places, self.settings.prices[0], prices)
             if are_plateaus(places, levels.labels, self.evidence.timing.span):
@@ -95,9 +95,10 @@ class Search:
         by_links = Cutter(frames, link_costs(atoms.links[0]), 0 * evidence.cues)
         lags = 0
         for count in self._segment_counts(len(frames) - 1):
-            posed = _cut(atoms, by_pose.cut(count, 2 * self.settings.duration_weight))
+            posed = _cut(atoms, by_pose.cut(count, self.settings.duration_weight / 3))
             moving = ways_of_moving(posed.pose, self.settings.mean_share)
-            self._offer_groupings(posed, [*merge_gaussians(moving, fewest, ridge)])
+            by_motion, by_place = (merge_gaussians(m, fewest, ridge) for m in (moving, posed.pose))
+            self._offer_groupings(posed, [*by_motion, *by_place])
             if lags < 2:
                 linked = _cut(atoms, by_links.cut(count, 0))
                 top = self._offer_groupings(linked, [*merge_linked(linked.links[0], fewest)])
@@ -128,7 +129,8 @@ class Search:
     def _offer_groupings(self, cut: Tally, groupings: list[np.ndarray]) -> float:
         """Keep the best of them if it is the best so far, and return its score."""
         allowed = (each for each in groupings if len(set(each.tolist())) <= self.most)
-        tallies = [cut.merged(renumbered(groups)) for groups in allowed]
+        distinct = {each.tobytes(): each for each in map(renumbered, allowed)}.values()
+        tallies = [cut.merged(groups) for groups in distinct]
         scores = [*map(self.judge.score, tallies)]
         if (top := max(scores)) > self.best.score:
             self.best = Proposal(top, tallies[scores.index(top)].labels)

@@ -20,7 +20,7 @@ class Settings:
     # Proposals
     jump_weight: float = 0.45
     change_weight: float = 0.18
-    mean_share: float = 0.05  # how much a segment's place counts when grouping by shape
+    mean_share: float = 0.0  # how much a segment's place counts when grouping by shape
     prices: tuple[float, ...] = (0.6, 2.5, 8.0)  # of a switch while splitting, in nats times spans
 
     # The score
@@ -28,7 +28,7 @@ class Settings:
     likeness_weight: float = 0.33
     pose_weight: float = 0.14
     rhythm_weight: float = 0.12
-    duration_weight: float = 0.12  # it steers the cuts too
+    duration_weight: float = 0.12  # a third of it steers the cuts
     switch_charge: float = 2.0
     state_charge: float = 0.025
     slack: float = 0.02  # of score, that is given up for fewer states

@@ -8,16 +8,15 @@ from etcic.plus.gaussians import Track, gain, state_moments
 from etcic.plus.summaries import group_means, row_squares
 
 
-def lie_apart(track: Track, labels: np.ndarray) -> bool:
-    """Whether the states' means hold most of the variance."""
-    return bool(
-        2 * row_squares(_noise(track, labels)).sum() < row_squares(_noise(track, 0 * labels)).sum()
-    )
+def level_share(track: Track, labels: np.ndarray) -> float:
+    """The share of the variance that lies between the states' means."""
+    within, total = (row_squares(_noise(track, each)).sum() for each in (labels, 0 * labels))
+    return float((total - within) / (total + 1e-30))
 
 
 def are_plateaus(track: Track, labels: np.ndarray, span: float) -> bool:
     """Whether the states are levels far apart, with one noise around them that does not last."""
-    if not lie_apart(track, labels):
+    if level_share(track, labels) <= 1 / 2:
         return False
     noise = _noise(track, labels)
     for series in (noise, abs(noise) - group_means(abs(noise), labels)[labels]):
@@ -44,7 +43,10 @@ def move_alike(track: Track, labels: np.ndarray) -> bool:
     free = variances / (variances + ridge)  # a direction thinner than the ridge is not fitted
     chance = (free.sum() ** 2 + free @ free) / 4 + free.sum() / 2
     found = gain(state_moments(Track.of(steps, weights, weights), labels), ridge)
-    return bool(found < 2 * chance * labels.max())
+    # Noise steps back and forth, so its steps are fewer independent witnesses than they seem.
+    weighted = steps * weights[:, None]
+    echo = max(-np.vdot(weighted[1:], steps[:-1]) / (np.vdot(weighted, steps) + 1e-30), 0)
+    return bool(found < 2 * (1 + echo) * chance * labels.max())
 
 
 def regrouped(
@@ -63,7 +65,11 @@ def regrouped(
         # What was filled into a gap says nothing of the level.
         halves = np.array([np.median(x[seen >= seen.max() / 2], axis=0) for x, seen in pairs])
         # Ward's distance, which is the same for any two stretches of one noise.
-        noise = np.quantile(counts / 4 * row_squares(halves[::2] - halves[1::2]), 2 / 3) + 1e-9
+        noise = np.quantile(counts / 4 * row_squares(halves[::2] - halves[1::2]), 2 / 3)
+        # A few halves may agree by luck, but not better than the jitter of single frames allows.
+        noise = max(
+            noise, np.quantile(row_squares(np.diff(track.points, axis=0, prepend=0)), 2 / 3), 1e-9
+        )
         views.append((halves[::2] + halves[1::2]) / 2 / np.sqrt(noise))
     groups = np.arange(len(starts))
     while groups.max() > 0:
