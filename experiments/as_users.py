@@ -46,10 +46,10 @@ LESSONS, LESSON_SECONDS, DRAWS = 5, 5, 3
 NOTES = [
     "The first three sets are segmented one recording at a time, and the others under one model. "
     "Rats are given `social`. Equal blocks are told the number of states.",
-    "Every third recording, from the second, was set aside while tuning. It is not untouched: its "
-    "scores were looked at near the end, and one series of TSSB in it shaped the charge on "
-    "switches. Its mice and gestures served to tune teaching, and its mice to make the result "
-    "steady under trimming.",
+    "Every third recording, from the second, was left out when the weights were fitted to the "
+    "first three sets. It is not untouched: its scores helped to choose between forms of the "
+    "score. The other five sets were tuned on whole, so there the row only shows how recordings "
+    "vary.",
     f"Teaching gives the names of up to {LESSONS} bouts of each action, and at most "
     f"{LESSON_SECONDS} s of each. The other frames are scored by name, over {DRAWS} draws.",
     "The area is that under the ROC curve of confidence, for frames that are right under the best "

@@ -17,7 +17,7 @@ from etcic.plus.cues import changes, jumps
 from etcic.plus.cutting import best_path, link_costs
 from etcic.plus.gaussians import Track, distances, fit_costs, stretch_moments
 from etcic.plus.grouping import merge_gaussians, merge_linked
-from etcic.plus.lookalikes import Links, link, state_evidence
+from etcic.plus.lookalikes import Links, link, state_evidence, state_supports
 from etcic.plus.sampling import chunks, excerpts, spread
 from etcic.plus.settings import Settings
 from etcic.plus.summaries import group_means, pool, principal_axes, prototypes
@@ -168,6 +168,12 @@ def test_link_costs_and_merges_match_counting_anew(rng):
     for before, after in pairwise(merge_linked(links.counts(atoms), 1)):
         options = [np.where(before == b, a, before) for a, b in combinations(set(before), 2)]
         assert total(after) == pytest.approx(max(map(total, options)))
+
+
+def test_support_is_the_share_of_links_that_stay_against_chance():
+    starts, ends = np.repeat([0, 1, 2], 4), np.array([0, 0, 0, 0, 1, 1, 1, 0, 0, 1, 0, 1])
+    links = Links(starts, ends, np.tile([0, 1, 1, 2], (12, 1)))
+    assert state_supports(links.counts(np.arange(3))) == pytest.approx([1, 0.5, 0])
 
 
 @given(generators)

@@ -45,6 +45,13 @@ def test_a_sharp_step_is_found_to_the_frame(n_features):
     assert ETCICPlus().fit(values).segments_.tolist() == [[0, 203, 0], [203, 500, 1]]
 
 
+@pytest.mark.parametrize("n_features", [1, 3])
+def test_noise_on_two_plateaus_never_makes_a_third(n_features):
+    noises = np.random.default_rng(1).normal(size=(25, 500, n_features))
+    step = np.c_[8 * (np.arange(500) >= 203)]
+    assert {ETCICPlus().fit(noise + step).n_clusters_ for noise in noises} == {2}
+
+
 def test_heavy_noise_is_not_mistaken_for_many_returns():
     truth = pattern("ABCDEFGH", 70)
     values = blobs(truth, 500) + 30 * np.random.default_rng(1).normal(size=(len(truth), 500))

@@ -7,6 +7,7 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 
 import etcic
 from etcic.recording import point_columns
+from experiments import as_users
 
 PARTS = ["nose", "neck", "anus", "chest", "rfoot", "lfoot", "rhand", "lhand", "tip"]
 
@@ -57,6 +58,11 @@ def test_forty_states_recur(mice):
     bouts = etcic.segment(mice, fps=20, states=40).segments.state.value_counts()
     assert len(bouts) == 40
     assert (bouts > 1).sum() >= 36 and bouts.median() >= 5
+
+
+def test_confidence_ranks_right_frames_above_wrong_ones(real_data):
+    _, area = as_users.run(as_users.SUITES["Mice"])
+    assert area > 0.75
 
 
 def test_plain_walking_is_a_few_long_bouts(real_data):
