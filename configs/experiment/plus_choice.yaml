@@ -18,6 +18,9 @@ plus_choice:
     - method: etcic_plus
       label: Without the penalty on recordings
       estimator: {settings: {_target_: etcic.plus.settings.Settings, recording_penalty: 0}, n_clusters: null}
+    - method: etcic_plus
+      label: Without velocities
+      estimator: {settings: {_target_: etcic.plus.settings.Settings, velocity: 0}, n_clusters: null}
     - equal_blocks
   measures: [ami, covering, states]
   conditions:

@@ -60,11 +60,8 @@ class Search:
         bout = self.evidence.timing.bout
         if bout or not (is_short and self.fewest > 1):
             self._try_splits(prices)
-        if self.best.price and not bout and level_share(places, self.best.labels) > 1 / 4:
-            # The rhythm view blurs a sudden step, and may have made a state of the blur.
-            levels = self._climb(places, self.settings.prices[0], prices)
-            if are_plateaus(places, levels.labels, self.evidence.timing.span):
-                self.best = levels._replace(price=None)
+        if self.best.price and not bout:
+            self._try_levels(places, prices)
         shapes = state_evidence(self.evidence.shape_links.counts(renumbered(self.best.labels)))
         has_pattern = np.sort(shapes)[:-1].sum() > NO_PATTERN
         if bout or has_pattern or not move_alike(self.evidence.pose, self.best.labels):
@@ -115,6 +112,14 @@ class Search:
             if split.score < last:  # so longer bouts would do no better
                 return
             last = split.score
+
+    def _try_levels(self, places: Track, prices: np.ndarray) -> None:
+        """The rhythm view blurs a sudden step, and may have made a state of the blur."""
+        span, cycle, _ = self.evidence.timing
+        if cycle < span and level_share(places, self.best.labels) > 1 / 4:
+            levels = self._climb(places, self.settings.prices[0], prices)
+            if are_plateaus(places, levels.labels, span):
+                self.best = levels._replace(price=None)
 
     def _segment_counts(self, n_atoms: int) -> Iterator[int]:
         """Every count that could be the number of states; then steps of 15%."""

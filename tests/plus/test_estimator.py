@@ -154,11 +154,16 @@ def test_a_model_of_format_1_still_opens():
     assert np.mean(loaded.predict(TABLE) == TRUTH) > 0.98
 
 
-@pytest.mark.parametrize("view", ["pose", "rhythm", "shapes"])
-def test_a_model_of_format_2_labels_as_it_did(view):
-    stem = Path(__file__).with_name("format_2") / view
+@pytest.mark.parametrize(
+    "stem",
+    sorted(Path(__file__).parent.glob("format_*/*.npz")),
+    ids=lambda p: f"{p.parent.name}-{p.stem}",
+)
+def test_a_model_of_a_later_format_labels_as_it_did(stem):
     loaded = ETCICPlus.load(stem.with_suffix(".etcic"))
-    assert (type(loaded.model_.view).__name__.lower(), loaded.metadata_) == (view, {"by": view})
+    view = {"taught": "rhythm"}.get(stem.stem, stem.stem)
+    assert type(loaded.model_.view).__name__.lower() == view
+    assert loaded.metadata_ == {"by": stem.stem}
     with np.load(stem.with_suffix(".npz")) as then:
         assert np.mean(loaded.predict(then["values"]) == then["labels"]) > 0.99
 

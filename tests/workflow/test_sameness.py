@@ -111,8 +111,8 @@ def test_a_body_without_a_header_loses_its_position_too(fitted):
 
 
 @pytest.mark.parametrize("kind", ["markers", "skeleton"])
-@pytest.mark.parametrize("version", [1, 2])
-def test_models_of_earlier_formats_label_as_they_did(kind, version, tmp_path):
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_models_of_every_format_label_as_they_did(kind, version, tmp_path):
     """The models and their segments were written by the code of that format."""
     old = Path(__file__).with_name(f"format_{version}")
     source = markers([("squat", 5), ("walk", 6), ("wave", 4), ("walk", 3)], 1, lost=0.2)[0]
