@@ -58,27 +58,45 @@ def fit_study(
     return Fit(model, reader, [item.source if item.is_excerpt else item for item in items], notes)
 
 
+@dataclass
+class _Sampler:
+    """Reads sources. Once the study `is_large`, jobs send back only each one's share."""
+
+    reader: Reader
+    n_sources: int
+    is_scattered: bool
+    is_large: bool = False
+
+    def read(self, source: Source, on_error: OnError) -> list[Item]:
+        items = self.reader.read(source, on_error)
+        return self.shares(items) if self.is_large else items
+
+    def shares(self, items: list[Item]) -> list[Item]:
+        share = Fraction(1, self.n_sources * len(items) or 1)
+        return [each if each.is_excerpt else self._cut(each, share) for each in items]
+
+    def _cut(self, item: Item, share: Fraction) -> Item:
+        recording, known = excerpted(item.recording, item.known, share, self.is_scattered)
+        if recording is item.recording:
+            return item
+        return replace(item, recording=recording, known=known, truth=None, is_excerpt=True)
+
+
 def _sample(
     sources: list[Source], reader: Reader, options: FitOptions, jobs: int, on_error: OnError
 ) -> list[Item]:
     """Every recording of a small study whole, and else an equal share of each source."""
+    sampler = _Sampler(reader, len(sources), options.rescale)
     whole: list[list[Item]] = []
     cut: list[Item] = []
     load = Fraction(0)
-    for items in work_through(reader.read, sources, jobs, on_error, "reading"):
+    for items in work_through(sampler.read, sources, jobs, on_error, "reading"):
         whole.append(items)
         load += sum(load_of(item.recording) for item in items)
-        while load > WHOLE_LOAD and whole and len(sources) > 1:  # one source is in memory anyway
-            items = whole.pop(0)
-            cut += [_cut(item, len(sources) * len(items), options.rescale) for item in items]
+        sampler.is_large = load > WHOLE_LOAD and len(sources) > 1  # one is in memory anyway
+        while sampler.is_large and whole:
+            cut += sampler.shares(whole.pop(0))
     return some_left([*cut, *(item for items in whole for item in items)])
-
-
-def _cut(item: Item, n_shares: int, is_scattered: bool) -> Item:
-    recording, known = excerpted(item.recording, item.known, Fraction(1, n_shares), is_scattered)
-    if recording is item.recording:
-        return item
-    return replace(item, recording=recording, known=known, truth=None, is_excerpt=True)
 
 
 def _views(items: list[Item]) -> set[str]:

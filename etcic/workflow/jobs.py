@@ -1,10 +1,12 @@
 """Working through the sources in order, in one process or several."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,8 +25,8 @@ def work_through(
 ) -> Iterator[T]:
     """`work(task, on_error)` for each task. Results and failures come in the tasks' order."""
     parallel = _pool(jobs, len(tasks))
-    folder = Path.cwd()
-    done = parallel(delayed(_do)(work, task, on_error is not None, folder) for task in tasks)
+    place = Path.cwd(), os.getpid()
+    done = parallel(delayed(_do)(work, task, on_error is not None, *place) for task in tasks)
     is_shown = len(tasks) > 1 and sys.stderr.isatty()
     try:
         for found, errors in tqdm(done, verb, len(tasks), leave=False, disable=not is_shown):
@@ -58,9 +60,18 @@ def _load() -> None:
     import_module("etcic.plus.estimator")
 
 
+@cache
+def _freeze(n_modules: int) -> None:
+    """joblib's jobs collect garbage every second. This keeps what they imported out of it."""
+    gc.collect()
+    gc.freeze()
+
+
 def _do(
-    work: Callable[[Any, OnError], T], task: Any, carries_on: bool, folder: Path
+    work: Callable[[Any, OnError], T], task: Any, carries_on: bool, folder: Path, caller: int
 ) -> tuple[T, list[InputError]]:
     os.chdir(folder)  # joblib reuses its processes, which stay where they were started
+    if os.getpid() != caller:
+        _freeze(len(sys.modules))
     errors: list[InputError] = []
     return work(task, errors.append if carries_on else None), errors
