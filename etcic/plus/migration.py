@@ -53,7 +53,7 @@ def from_format_2(header: Parts, old: Parts) -> tuple[Parts, Parts]:
     settings = header["settings"] | {"doubt": Settings().doubt}
     new = {
         "view.trends": np.zeros((0, 0), np.float32),
-        "states.supports": 0 * old["states.misfits"] + 1,
+        "states.supports": np.ones_like(old["states.misfits"]),
     }
     return header | {"settings": settings}, old | new
 

@@ -72,10 +72,10 @@ class _Sampler:
         return self.shares(items) if self.is_large else items
 
     def shares(self, items: list[Item]) -> list[Item]:
-        share = Fraction(1, self.n_sources * len(items) or 1)
-        return [each if each.is_excerpt else self._cut(each, share) for each in items]
+        return [each if each.is_excerpt else self._cut(each, len(items)) for each in items]
 
-    def _cut(self, item: Item, share: Fraction) -> Item:
+    def _cut(self, item: Item, n_in_source: int) -> Item:
+        share = Fraction(1, self.n_sources * n_in_source)
         recording, known = excerpted(item.recording, item.known, share, self.is_scattered)
         if recording is item.recording:
             return item
