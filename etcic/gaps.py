@@ -58,6 +58,25 @@ def long_gaps(missing: np.ndarray) -> np.ndarray:
     return maximum_filter1d(cores, length, axis=0) if cores.any() else cores
 
 
+def smooth(values: np.ndarray, width: float, enough: float = 0.9) -> np.ndarray:
+    """A triangular mean over `width` frames each way; missing unless `enough` of them is seen."""
+    from etcic.smoothing import box_means  # reading a file should not wait for Numba
+
+    reach = int(width / 2)
+    if reach == 0 or values.size == 0:
+        return values
+
+    def blur(columns: np.ndarray) -> np.ndarray:
+        rows = np.ascontiguousarray(columns).reshape(len(columns), -1)
+        return box_means(box_means(rows, reach), reach).reshape(columns.shape)
+
+    missing = np.isnan(values)
+    if not missing.any():
+        return blur(values)
+    seen = blur((~missing).astype(values.dtype))
+    return blur(np.where(missing, 0, values)) / np.where(seen > enough, seen, np.nan)
+
+
 def quantiles(values: np.ndarray, *shares: float) -> np.ndarray:
     """Quantiles (shares, ...) of the observed values along axis 0; far quicker than NumPy's."""
     ordered = np.sort(np.ascontiguousarray(np.moveaxis(values, 0, -1)))

@@ -7,9 +7,8 @@ import numpy as np
 
 from etcic.features.anatomy import norms
 from etcic.features.body import Body
-from etcic.gaps import quantiles
+from etcic.gaps import quantiles, smooth
 from etcic.points import subject_of
-from etcic.smoothing import smooth
 
 MOST_CORNERS = 12  # points between which distances are taken
 STEADYING = 0.12  # seconds; faster wobbles are tracking noise

@@ -6,8 +6,8 @@ someone standing. A body's size, or gravity, says how little that is.
 
 import numpy as np
 
+from etcic.gaps import smooth
 from etcic.points import find_points, sensor_kind
-from etcic.smoothing import smooth
 
 SLIGHT = 0.05  # of the body's size
 TILT = 0.1  # of gravity

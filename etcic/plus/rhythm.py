@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 from scipy.linalg import eigh
 
+from etcic.gaps import smooth
 from etcic.plus.filling import Filler, fit_filler
 from etcic.plus.frames import Footing, Frames
 from etcic.plus.gaussians import Track
 from etcic.plus.sampling import shifted
 from etcic.plus.settings import Settings
 from etcic.plus.summaries import group_means, row_squares
-from etcic.smoothing import smooth
 
 STEPS_PER_SPAN = 6  # descriptions change slowly, so only so many are kept
 N_GROUPS = 6  # per channel: its level, its power in three bands, and two skews

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from etcic.gaps import smooth
 from etcic.plus.frames import Footing, Frames
 from etcic.plus.gaussians import Track
 from etcic.plus.lookalikes import Links, link, moments
@@ -14,7 +15,6 @@ from etcic.plus.rhythm import Rhythm
 from etcic.plus.sampling import shifted, spread
 from etcic.plus.settings import Settings
 from etcic.plus.summaries import group_means, nearest, prototypes, row_squares
-from etcic.smoothing import smooth
 
 FEW_CHANNELS = 8  # from so many on, a window holds more, so fewer widths and taps will do
 LEAST_WINDOWS = 12  # of a width, end to end, for it to be used

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from etcic.gaps import smooth
 from etcic.labels import renumbered
 from etcic.plus.gaussians import Track, shared_moments, state_moments
 from etcic.plus.summaries import group_means
 from etcic.plus.viterbi import cheapest_path, frame_costs, shares_of
-from etcic.smoothing import smooth
 
 ROUNDS = 6
 CENTRING = 0.9  # not all: each recording may hold a single action

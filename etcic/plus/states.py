@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from etcic.gaps import smooth
 from etcic.labels import boundaries, renumbered
 from etcic.plus.frames import CHUNK_FRAMES, Footing, Frames
 from etcic.plus.gaussians import Track, distances, gain, shared_moments, state_moments
@@ -15,7 +16,6 @@ from etcic.plus.settings import Settings
 from etcic.plus.shapes import Shapes, ShapesAndRhythm
 from etcic.plus.summaries import group_means
 from etcic.plus.viterbi import cheapest_path, frame_costs, shares_of, switch_prices
-from etcic.smoothing import smooth
 
 View = Pose | Rhythm | Shapes | ShapesAndRhythm
 LASTING = 3  # spans over which a misfit is averaged before it counts

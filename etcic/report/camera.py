@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from etcic.features.body import Body
-from etcic.gaps import interpolate, quantiles
+from etcic.gaps import interpolate, quantiles, smooth
 from etcic.recording import Recording
 from etcic.report.links import mirror_pairs
 from etcic.report.rig import Figure, Rig, sample_rows
-from etcic.smoothing import smooth
 
 _STEADYING = 0.35  # seconds over which the camera follows
 _LEAP = 0.6  # body sizes above or below the floor, beyond which the camera follows too

@@ -29,7 +29,7 @@ def test_reading_and_help_load_no_heavy_library(tmp_path):
     code = (
         "import sys, etcic.cli; assert 'numpy' not in sys.modules; "
         f"etcic.cli.main(['inspect', *{paths}], standalone_mode=False); "
-        "assert not {'sklearn', 'matplotlib'} & set(sys.modules)"
+        "assert not {'sklearn', 'matplotlib', 'numba'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
 

@@ -11,7 +11,7 @@ from scipy.ndimage import uniform_filter1d
 from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
-from etcic.gaps import interpolate, long_gaps, quantiles
+from etcic.gaps import interpolate, long_gaps, quantiles, smooth
 from etcic.labels import renumbered
 from etcic.plus.cues import changes, jumps
 from etcic.plus.cutting import best_path, link_costs
@@ -23,7 +23,6 @@ from etcic.plus.settings import Settings
 from etcic.plus.summaries import group_means, pool, principal_axes, prototypes
 from etcic.plus.timing import find_timing
 from etcic.plus.viterbi import cheapest_path, memberships
-from etcic.smoothing import smooth
 from etcic.stuck import without_stuck
 from tests.plus.recordings import blobs, with_gaps
 
